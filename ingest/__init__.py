@@ -1,0 +1,1 @@
+"""Files and feeds in, articles out, and the job that stores them."""

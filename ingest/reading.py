@@ -1,0 +1,33 @@
+"""What came of reading one source."""
+
+from dataclasses import dataclass, field
+
+from topics.article import Article
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    """A row, item or file that could not be read. `raw` is kept so that it can be repaired."""
+
+    where: str
+    cause: str
+    raw: str = ""
+
+
+@dataclass(slots=True)
+class Reading:
+    """`location` holds no secret, so it may be stored and shown. `error` means that the source as a whole failed.
+
+    `stamps` say what was read (an ETag, a file's digest), so that the next run can pass over what has not changed.
+    """
+
+    location: str
+    format: str = ""
+    articles: list[Article] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    skipped: int = 0
+    error: str | None = None
+    unchanged: bool = False
+    stamps: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)
+    quiet_after_hours: float | None = None

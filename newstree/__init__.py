@@ -1,0 +1,1 @@
+"""Newstree: a day of news as a tree of topics."""

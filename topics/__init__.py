@@ -1,0 +1,1 @@
+"""The domain: text, vectors, clustering, stories, the store and the export."""

@@ -1,0 +1,21 @@
+"""An article, as read from a source and as stored."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Article:
+    """One piece of news in plain text. Times carry a zone. A withdrawal may have neither title nor body."""
+
+    title: str = ""
+    body: str = ""
+    id: str | None = None
+    source: str = ""
+    url: str | None = None
+    published_at: datetime | None = None
+    language: str | None = None
+    section: str | None = None
+    version: int | None = None
+    embargo_until: datetime | None = None
+    withdrawn: bool = False
