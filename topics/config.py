@@ -99,7 +99,7 @@ class Config(Section):
     sources: list[Source] = []
     fetching: Fetching = Fetching()
     method: Method = "hybrid"
-    model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    model: str = "ibm-granite/granite-embedding-107m-multilingual"
     linkage: Linkage = "news"
     noise: Noise = Noise()
     filler: Filler = Filler()
