@@ -7,3 +7,7 @@ class NewstreeError(Exception):
 
 class NotFoundError(NewstreeError):
     """The day, story or article that was asked for is not in the store."""
+
+
+class StoreError(NewstreeError):
+    """The database could not be reached, read or written."""

@@ -1,0 +1,78 @@
+"""Which story each article is in, how stories run over days, and what became of merged ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+
+import sqlalchemy as sa
+
+from topics.store.database import batches
+from topics.store.edits import hidden_uids
+from topics.store.tables import articles, story_aliases, story_days
+
+
+def resolve(connection: sa.Connection, story_id: str) -> str:
+    """The id under which a story now runs."""
+    return aliases(connection, [story_id]).get(story_id, story_id)
+
+
+def aliases(connection: sa.Connection, story_ids: Collection[str]) -> dict[str, str]:
+    """The present id of each of these stories that has been merged into another."""
+    found: dict[str, str] = {}
+    for ids in batches(list(set(story_ids))):
+        found.update(connection.execute(story_aliases.select().where(story_aliases.c.old_id.in_(ids))).all())
+    return found
+
+
+def days_of(connection: sa.Connection, story_id: str) -> list[str]:
+    query = sa.select(story_days.c.day).where(story_days.c.story_id == story_id).order_by(story_days.c.day)
+    return list(connection.scalars(query))
+
+
+def history(
+    connection: sa.Connection, first_day: str, last_day: str, withheld: Collection[str]
+) -> dict[str, dict[str, int]]:
+    """Articles by day, less the withheld and hidden, for each story of these days that has more than one day."""
+    here, other = story_days.alias(), story_days.alias()
+    running = sa.select(here.c.story_id).where(
+        here.c.day.between(first_day, last_day),
+        sa.exists().where(other.c.story_id == here.c.story_id, other.c.day != here.c.day),
+    )
+    unseen: Counter[tuple[str, str]] = Counter()
+    for uids in batches(list(hidden_uids(connection).union(withheld))):
+        query = sa.select(articles.c.story_id, articles.c.day).where(articles.c.uid.in_(uids))
+        unseen.update((story_id, day) for story_id, day in connection.execute(query))
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for story_id, day, size in connection.execute(story_days.select().where(story_days.c.story_id.in_(running))):
+        if size > unseen[story_id, day]:
+            found[story_id][day] = size - unseen[story_id, day]
+    return dict(found)
+
+
+def assign(connection: sa.Connection, day: str, story_of: Mapping[str, str], merged: Mapping[str, str]) -> None:
+    """Put the day's articles in their stories. `merged` maps each story that has ended to the one that took it in."""
+    stored = sa.select(articles.c.uid, articles.c.story_id).where(articles.c.day == day)
+    changed = [
+        {"article": uid, "story": story_of.get(uid)}
+        for uid, story_id in connection.execute(stored)
+        if story_id != story_of.get(uid)
+    ]
+    if changed:
+        update = articles.update().where(articles.c.uid == sa.bindparam("article"))
+        connection.execute(update.values(story_id=sa.bindparam("story")), changed)
+    sizes = Counter(story_of.values())
+    connection.execute(story_days.delete().where(story_days.c.day == day))
+    if sizes:
+        rows = [{"story_id": story_id, "day": day, "size": size} for story_id, size in sizes.items()]
+        connection.execute(story_days.insert(), rows)
+    for old_id, story_id in merged.items():
+        _merge(connection, old_id, story_id)
+
+
+def _merge(connection: sa.Connection, old_id: str, story_id: str) -> None:
+    connection.execute(story_aliases.update().where(story_aliases.c.story_id == old_id).values(story_id=story_id))
+    connection.execute(story_aliases.insert().values(old_id=old_id, story_id=story_id))
+    if connection.execute(articles.update().where(articles.c.story_id == old_id).values(story_id=story_id)).rowcount:
+        connection.execute(story_days.delete().where(story_days.c.story_id.in_([old_id, story_id])))
+        sizes = sa.select(articles.c.story_id, articles.c.day, sa.func.count()).where(articles.c.story_id == story_id)
+        sizes = sizes.group_by(articles.c.story_id, articles.c.day)
+        connection.execute(story_days.insert().from_select(["story_id", "day", "size"], sizes))
