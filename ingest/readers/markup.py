@@ -1,0 +1,66 @@
+"""Sends XML and HTML to their readers, by the root element."""
+
+import re
+from functools import partial
+
+from ingest.content import Content
+from ingest.fields import Fields
+from ingest.intake import Intake
+from ingest.limits import MAX_LISTED_FEEDS, UnreadableError
+from ingest.readers import feeds, pages, wires, xml
+
+_HTML_ROOTS = ("html", "head", "body", "meta", "title", "div", "p", "h1", "script", "link", "center", "br")
+
+
+def read(content: Content, intake: Intake) -> None:
+    text = content.text()
+    document = xml.from_root(text)
+    found = re.match(r"\s*<(?:[\w.-]+:)?([\w.-]+)", document)
+    root_name = found[1].lower() if found else ""
+    if root_name in ("rss", "rdf", "feed", "channel", "entry"):
+        return feeds.read(document, intake)
+    saved_page = content.suffix in (".html", ".htm", ".xhtml", ".shtml")
+    if root_name in _HTML_ROOTS or saved_page:
+        return pages.read(text, intake, expected=saved_page and not intake.base)
+    root = xml.parsed(document)
+    if root_name == "opml":
+        return _read_opml(root, intake)
+    if not wires.read(root, intake):
+        _read_records(root, intake)
+    return None
+
+
+def _read_opml(root: xml.Element, intake: Intake) -> None:
+    intake.reading.format = "OPML"
+    outlines = root.iter("{*}outline")
+    addresses = (value.strip() for outline in outlines for key, value in outline.items() if key.lower() == "xmlurl")
+    intake.feeds = list(dict.fromkeys(filter(None, addresses)))
+    if not intake.feeds:
+        raise UnreadableError("it is an OPML list with no feed in it")
+    if len(intake.feeds) > MAX_LISTED_FEEDS:
+        raise UnreadableError(f"it lists more than the limit of {MAX_LISTED_FEEDS:,} feeds")
+
+
+def _read_records(root: xml.Element, intake: Intake) -> None:
+    """A CMS's own XML, such as <articles><article><title>: the level with most elements that have a title or body."""
+    intake.reading.format = "XML"
+    fields = Fields(intake.source.fields)
+    level = [root]
+    best: list[xml.Element] = []
+    best_known = 0
+    while level:
+        known = [fields.recognise([*element.attrib, *map(xml.name_of, element)]) for element in level]
+        if sum(known) > best_known:
+            tags = {element.tag for element, count in zip(level, known, strict=True) if count}
+            best, best_known = [element for element in level if element.tag in tags], sum(known)
+        level = [child for element in level for child in element if len(child) or child.attrib]
+    if not best:
+        raise UnreadableError(
+            f"it is XML, but <{xml.name_of(root)}> is no feed or wire format, and no element has a title or a body. "
+            "Name them under the source's `fields` in config.yaml"
+        )
+    for element in best:
+        record = {xml.name_of(child): xml.inner_markup(child) for child in reversed(element)} | dict(element.attrib)
+        intake.add(f"line {element.sourceline}", fields.pick(record), partial(xml.raw, element))
+    fields.check(record)
+    intake.reading.columns = fields.used
