@@ -1,0 +1,1 @@
+"""The rows of a table of numbers, grouped by Euclidean distance."""
