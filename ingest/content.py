@@ -27,9 +27,27 @@ class Content:
         era = chardet.EncodingEra.MODERN_WEB
         return chardet.detect(self.data, encoding_era=era, max_bytes=len(self.data), prefer_superset=True)["encoding"]
 
-    def lines(self) -> io.TextIOWrapper:
+    @cached_property
+    def fault(self) -> str | None:
+        """Why the whole cannot be trusted as text. One damaged byte of UTF-8 would turn all the rest to gibberish."""
         if self.encoding is None:
-            raise UnreadableError("it is not text, nor a workbook or a gzipped file")
+            return "it is not text, nor a workbook or a gzipped file"
+        if self.data.isascii() or self.encoding.lower().startswith("utf"):
+            return None
+        text = self.data.decode(errors="replace")
+        if not 0 < 3 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore")):
+            return None
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        return f"it is UTF-8 text, but line {line} has a byte that is not"
+
+    def start(self) -> str:
+        """Enough to tell the format by, even of damaged text."""
+        text = self.data[:200_000].decode(self.encoding or "ascii", "replace")
+        return text.lstrip("\ufeff \t\r\n")
+
+    def lines(self) -> io.TextIOWrapper:
+        if self.fault:
+            raise UnreadableError(self.fault)
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors="replace", newline="")
 
     def text(self) -> str:

@@ -91,7 +91,7 @@ class Dates:
         clock = _CLOCK.search(text)
         day = self._day(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text, text)
         if not day or not clock:
-            return day and datetime.combine(day, time())
+            return datetime.combine(day, time()) if day else None
         moment = datetime.combine(day, time()) + _since_midnight(clock)
         return moment.replace(tzinfo=self._zone_of(clock, moment, headline))
 

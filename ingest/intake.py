@@ -27,11 +27,16 @@ _CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?:\d\d[^/年]{0,16}")
 _LANGUAGE_NAMES = {"english": "en", "chinese": "zh", "中文": "zh", "英文": "en", "eng": "en", "zho": "zh", "chi": "zh"}
 
 
+class _BlankError(UnreadableError):
+    """An item with no text."""
+
+
 class Intake:
     """Gathers the Reading of one file or download.
 
     A reader sets `outlet`, `language` and `base` (for relative links) if the file declares them for all its items,
-    and lists in `feeds` and `next_page` what else is to be fetched.
+    and lists in `feeds` and `next_page` what else is to be fetched. With `skips_blanks` an item without text is taken
+    for a picture or a spacer, not a fault: nobody at the newsroom can mend another's feed.
     """
 
     def __init__(self, location: str, source: Source, config: Config, base: str = "") -> None:
@@ -40,6 +45,7 @@ class Intake:
         self.base = base
         self.outlet = ""
         self.language = ""
+        self.skips_blanks = False
         self.feeds: list[str] = []
         self.next_page: str | None = None
         self._dates = Dates(source, config)
@@ -55,7 +61,10 @@ class Intake:
         except UnsettledDateError:
             self._waiting.append((len(self.reading.articles), where, item, raw))
         except UnreadableError as error:
-            self.reject(where, str(error), raw)
+            if self.skips_blanks and isinstance(error, _BlankError):
+                self.skip()
+            else:
+                self.reject(where, str(error), raw)
 
     def reject(self, where: str, cause: str, raw: Raw = "") -> None:
         kept = (raw if isinstance(raw, str) else raw()).strip()[:MAX_ARTICLE_CHARACTERS]
@@ -88,7 +97,7 @@ class Intake:
         status = get("status", "").strip().lower()
         withdrawn = status in _WITHDRAWN or get("withdrawn", "").strip().lower() in _YES
         if not (title or body or ((withdrawn or status == "withheld") and (identifier or url))):
-            raise UnreadableError("it has neither a title nor a body")
+            raise _BlankError("it has neither a title nor a body")
         spellings = get("published_at", ())
         if spellings and (clock := get("time")) and _CLOCK_ALONE.fullmatch(clock) and ":" not in spellings[0]:
             spellings = [f"{spellings[0]} {clock}", *spellings]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ingest.content import Content, read_file
 from ingest.limits import MAX_CELLS, MAX_FILE_BYTES, UnreadableError, too_large, unpacked_limit
@@ -80,7 +81,7 @@ def separator_of(lines: list[str], recognise: Recogniser) -> tuple[str, int]:
     return best, merits[best][0]
 
 
-def _split(lines: Iterator[str] | list[str], separator: str, strict: bool = False) -> "csv._reader":
+def _split(lines: Iterator[str] | list[str], separator: str, strict: bool = False) -> Any:
     csv.field_size_limit(MAX_FILE_BYTES)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 

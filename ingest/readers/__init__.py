@@ -1,7 +1,6 @@
 """One reader for each format. A file's content says which it is; its name only decides what content cannot."""
 
 import re
-from itertools import islice
 
 from ingest.content import Content
 from ingest.fields import Fields
@@ -21,7 +20,7 @@ def read_content(content: Content, intake: Intake) -> None:
     """Hand the items in `content` to `intake`. Raises UnreadableError if it cannot be read at all."""
     if is_workbook(content):
         return rows.read(content, intake)
-    start = content.lines().read(100_000).lstrip("\ufeff \t\r\n")
+    start = content.start()
     if not start:
         raise UnreadableError("it is empty")
     if _MARKUP.match(start) or (content.suffix not in _JSON_LINES and re.search(r"^<\?xml ", start[:2000], re.M)):
@@ -30,9 +29,11 @@ def read_content(content: Content, intake: Intake) -> None:
         return markup.read(content, intake)
     if _JSON.match(start) or content.suffix in (*_JSON_LINES, ".json") or re.search(r'^\{".*\}\s*$', start, re.M):
         return records.read(content, intake, by_line=content.suffix in _JSON_LINES)
+    if content.fault:
+        raise UnreadableError(content.fault)
     if content.suffix in _TABLES:
         return rows.read(content, intake)
-    _, known = separator_of(list(islice(start.splitlines(), 50)), Fields(intake.source.fields).recognise)
+    _, known = separator_of(start.splitlines()[:50], Fields(intake.source.fields).recognise)
     if known > (content.suffix in _PROSE):
         return rows.read(content, intake)
     if content.suffix in _PROSE or intake.reading.location == "-":

@@ -46,6 +46,7 @@ def read(document: str, intake: Intake) -> None:
         entries = _entries(xml.parsed(document), intake)
     except xml.MalformedError as error:
         entries = _salvaged_entries(document, intake, str(error))
+    intake.skips_blanks = True
     fields = Fields(intake.source.fields, _NAMES)
     record: dict[str, str] = {}
     for where, record, raw in entries:
@@ -56,10 +57,7 @@ def read(document: str, intake: Intake) -> None:
                 intake.skip()
                 continue
             item = post | {field: item[field] for field in intake.source.fields if field in item}
-        if item:
-            intake.add(where, item, raw)
-        else:
-            intake.skip()
+        intake.add(where, item, raw)
     if record:
         fields.check(record)
     intake.reading.columns = fields.used

@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -74,15 +75,18 @@ def _parsed(text: str) -> html.HtmlElement:
 
 
 def _body(page: html.HtmlElement) -> str:
-    import trafilatura
+    # Its downloader, which is not used here, warns at import that SOCKS proxies would need another package.
+    with warnings.catch_warnings(action="ignore"):
+        import trafilatura
 
     return trafilatura.extract(page, include_comments=False, include_tables=False) or ""
 
 
 def _shown_date(page: html.HtmlElement) -> list[str]:
-    """The date as shown to readers, from an element whose class or id says that it is one."""
+    """The date as shown to readers, where a class or id says that it is one, or just below the headline."""
     shown = page.xpath("//*[contains(@class, 'date') or contains(@class, 'time') or contains(@id, 'time')]")
-    return [text for element in shown[:5] if len(text := plain_line(element.text_content())) < 60]
+    shown += page.xpath("//h1/following::*[position() <= 3] | //h1/../following-sibling::*[1]")
+    return [plain_line(element.text_content()[:300])[:60] for element in shown[:10]]
 
 
 def _headline(page: html.HtmlElement, declared: list[str]) -> str:

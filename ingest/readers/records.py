@@ -1,5 +1,6 @@
 """JSON and JSON Lines: bare records, JSON Feed, and the envelopes in which news APIs wrap their results."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -23,15 +24,15 @@ _NOT_SPACE = re.compile(r"\S")
 
 def read(content: Content, intake: Intake, by_line: bool) -> None:
     reader = _Records(intake)
-    first = next((line for line in content.lines() if line.strip()), "")
-    if _is_record(first) and len(first) < len(content.data) // 2:
+    top = content.start().splitlines()[:20]
+    if len(top) > 1 and _is_record(top[0]):
         reader.lines(content)
     else:
-        text = content.text().lstrip("\ufeff")
         try:
+            text = content.text().lstrip("\ufeff")
             documents = _documents(text)
         except UnreadableError:
-            if not by_line and not any(map(_is_record, text[:1_000_000].splitlines()[:20])):
+            if not by_line and not any(map(_is_record, top)):
                 raise
             reader.lines(content)
         else:
@@ -48,13 +49,23 @@ class _Records:
 
     def lines(self, content: Content) -> None:
         self.intake.reading.format = "JSON Lines"
-        for number, line in enumerate(content.lines(), 1):
-            if line.isspace():
+        wide = (content.encoding or "").lower().startswith(("utf-16", "utf-32"))
+        data, encoding = (content.text().encode(), "utf-8") if wide else (content.data, content.encoding)
+        # As bytes, which orjson reads fastest, and so that damage to one line leaves the others whole.
+        for number, line in enumerate(io.BytesIO(data) if b"\n" in data else data.splitlines(), 1):
+            if not line.strip():
                 continue
+            raw = partial(line.decode, "utf-8" if content.fault else encoding or "utf-8", "replace")
             try:
-                self._document(_parsed(line), f"line {number}", line)
+                try:
+                    document = orjson.loads(line)
+                except orjson.JSONDecodeError:
+                    if content.fault and "\ufffd" in raw():
+                        raise UnreadableError("it has a byte that is not UTF-8") from None
+                    document = _parsed(raw().rstrip())
+                self._document(document, f"line {number}", raw)
             except UnreadableError as error:
-                self.intake.reject(f"line {number}", str(error).replace("line 1, ", ""), line)
+                self.intake.reject(f"line {number}", str(error).replace("line 1, ", ""), raw)
 
     def documents(self, documents: list[tuple[int, Any]], text: str, by_line: bool) -> None:
         self.intake.reading.format = "JSON Lines" if by_line or len(documents) > 1 else "JSON"
@@ -88,6 +99,7 @@ class _Records:
             return self._record(document, where or "item 1", raw)
         if isinstance(document, dict) and "jsonfeed.org" in as_text(document.get("version")):
             self.intake.reading.format = "JSON Feed"
+            self.intake.skips_blanks = True
             self.intake.outlet, self.intake.language = as_text(document.get("title")), as_text(document.get("language"))
             self.intake.base = as_text(document.get("home_page_url")) or self.intake.base
             self.intake.next_page = as_text(document.get("next_url")) or None
@@ -133,17 +145,13 @@ class _Records:
             return self.intake.reject(where, "it is not a JSON object", raw)
         record = _inner(record)
         self.keys = self.keys or list(record)
-        item: dict[str, Any] | None = self.fields.pick(record)
-        assert item is not None
+        item = self.fields.pick(record)
         for dialect, name in ((ninjs, "ninjs"), (wordpress, "WordPress API")):
             if dialect.is_item(record):
                 self.intake.reading.format, self.recognised = name, True
                 mapped = {field: item[field] for field in self.intake.source.fields if field in item}
-                item = dialect.item_of(record, item)
-                item = item if item is None else item | mapped
-                break
-        if item is None:
-            return self.intake.skip()
+                own = dialect.item_of(record, item)
+                return self.intake.add(where, own | mapped, raw) if own else self.intake.skip()
         self.recognised = self.recognised or "withdrawn" in item or self.fields.holds_text(record)
         return self.intake.add(where, item, raw)
 
@@ -173,17 +181,14 @@ def _raw(record: Any) -> str:
 
 def _is_record(line: str) -> bool:
     try:
-        return line.lstrip("\ufeff").startswith("{") and bool(_parsed(line))
+        return line.startswith("{") and line.rstrip().endswith("}") and bool(_parsed(line))
     except UnreadableError:
         return False
 
 
 def _parsed(line: str) -> Any:
-    try:
-        return orjson.loads(line)
-    except orjson.JSONDecodeError:
-        documents = [document for _, document in _leniently(line.lstrip("\ufeff"))]
-        return documents[0] if len(documents) == 1 else documents
+    documents = [document for _, document in _leniently(line.lstrip("\ufeff").removesuffix(","))]
+    return documents[0] if len(documents) == 1 else documents
 
 
 def _documents(text: str) -> list[tuple[int, Any]]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from html import escape
+from typing import TypeAlias
 
 from lxml import etree
 
 from ingest.limits import UnreadableError
 from ingest.text import printable
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _BEFORE_ROOT = re.compile(
     r"""(?:[^<]++ | <\?.*?\?> | <!--.*?--> | <!(?:"[^"]*+" | '[^']*+' | [^\[>"']++)*+[\[>])*+""", re.VERBOSE | re.DOTALL
