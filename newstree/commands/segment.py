@@ -74,7 +74,10 @@ def segment(
         places = find_columns(table, names)
         values = read_numbers(table, places, {"point": ".", "comma": ",", None: None}[decimal])
     except NewstreeError as error:
-        raise NewstreeError(f"{path}: {error}") from error
+        sheet = f", sheet {table.sheet}" if table.sheet else ""
+        raise NewstreeError(f"{path}{sheet}: {error}") from error
+    if len(values) < 2:
+        raise NewstreeError(f"{path}: segments need at least two rows")
     names = [table.header[place] for place in places]
     points = values if no_scale else standardised(values)
     by_method: dict = {"kmeans": methods.by_kmeans, "hierarchical": methods.by_hierarchy, "dbscan": methods.by_density}

@@ -15,6 +15,7 @@ ELBOW_MAX_K = 12
 MAX_HIERARCHICAL_ROWS = 10_000
 MAX_DBSCAN_ROWS = 100_000
 MAX_DBSCAN_PAIRS = 100_000_000
+MIN_LEVELS_OF_A_COUNT = 8  # fewer values are more likely kinds, such as price plans, which may well part segments
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,9 @@ def _suggested_radius(distances: np.ndarray, index: KDTree) -> float:
     bend = distances[knee(distances)]
     if bend == 0 and len(distinct) > 1:  # most rows have enough exact repeats: go by the usual step between values
         bend = np.median(index.query(distinct, 2)[0][:, 1])
+    # A radius below the step of a count, such as visits, would slice every segment into one layer a value.
+    levels = [np.unique(column) for column in distinct.T]
+    bend = max([bend, *(np.median(np.diff(values)) for values in levels if len(values) >= MIN_LEVELS_OF_A_COUNT)])
     # At the knee itself a shape breaks at its thinnest places, so take a ball of 2.25 times the volume.
     return float(bend * 2.25 ** (1 / distinct.shape[1])) or 1.0
 

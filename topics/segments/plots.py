@@ -69,7 +69,10 @@ def _map(names: list[str], values: np.ndarray, points: np.ndarray, numbers: np.n
         chart, places = _chart(*names[:2]), values
     else:
         flattening = PCA(2, random_state=0)
-        chart, places = _chart("First principal component", "Second"), flattening.fit_transform(points)
+        chart, places = (
+            _chart("First principal component", "Second principal component"),
+            flattening.fit_transform(points),
+        )
         reading += f" The flat view keeps {flattening.explained_variance_ratio_.sum():.0%} of the variance."
     if len(values) > MAX_DOTS:
         reading += " Large segments are shown by a sample."
