@@ -9,8 +9,9 @@ from ingest.limits import UnreadableError
 from topics.config import Source
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_SECRET_NAME = r"[\w.-]*(?:key|token|secret|pass|pwd|auth|sig|credential|cookie)[\w.-]*"
+_SECRET_NAME = r"[\w.-]{0,40}(?:key|token|secret|pass|password|pwd|auth|authorization|sig|signature|credential|cookie)"
 _WRITTEN_SECRET = re.compile(rf"(?<=://)(?P<login>[^/?#]+)(?=@)|(?P<name>[?&;]{_SECRET_NAME}=)(?P<value>[^&#]+)", re.I)
+_WORD = re.compile("[a-z]{1,12}")
 _SHORTEST_SECRET = 4
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
@@ -42,7 +43,13 @@ class Secrets:
 
     def __init__(self, source: Source) -> None:
         texts = [source.location, *source.headers.values()]
-        values = [os.environ.get(name, "").strip() for text in texts for name in _VARIABLE.findall(text)]
+        variables = {name: os.environ.get(name, "").strip() for text in texts for name in _VARIABLE.findall(text)}
+        # A plain word such as SECTION=world is no secret, and would stand in many links.
+        values = [
+            value
+            for name, value in variables.items()
+            if re.match(_SECRET_NAME, name, re.I) or not _WORD.fullmatch(value)
+        ]
         location = _VARIABLE.sub(lambda found: os.environ.get(found[1], ""), source.location)
         for found in _WRITTEN_SECRET.finditer(location):
             values.append(unquote(found["value"] or found["login"].rpartition(":")[2]))

@@ -1,7 +1,7 @@
 """Which column, key or element feeds which field of an article."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -83,10 +83,10 @@ class Fields:
                     picked.setdefault(field, []).append(value)
         return picked
 
-    def check(self, keys: Iterable[str]) -> None:
+    def check(self, keys: Collection[str]) -> None:
         """Refuse a mapping to something that no record had, which is a misspelling more often than not."""
         for field, key in self._mapping.items():
-            if field not in self.used and field not in _RARE_FIELDS:
+            if field not in self.used and field not in _RARE_FIELDS and simplified(key) not in map(simplified, keys):
                 raise UnreadableError(f"`fields` takes {field} from {key!r}, but it has only {listed(keys)}")
 
     def _plan(self, keys: tuple[str, ...]) -> list[tuple[str, list[str]]]:

@@ -94,6 +94,8 @@ class Intake:
             raise UnreadableError(f"its text is longer than the limit of {MAX_ARTICLE_CHARACTERS:,} characters")
         title, body = plain_line(title), plain_body(body)
         identifier, url = _present(get("id"), "id"), self._link(_present(get("url"), "link"))
+        if identifier and identifier.endswith(".0") and identifier[:-2].isdecimal():
+            identifier = identifier[:-2]  # as pandas writes a column of numbers that has gaps
         status = get("status", "").strip().lower()
         withdrawn = status in _WITHDRAWN or get("withdrawn", "").strip().lower() in _YES
         if not (title or body or ((withdrawn or status == "withheld") and (identifier or url))):
@@ -106,7 +108,10 @@ class Intake:
             title=title,
             body=body,
             id=identifier,
-            source=_outlet(get("source")) or self.source.name or _outlet(self.outlet) or _host(url or self.base),
+            source=_outlet(get("source"))
+            or _label(self.source.name)
+            or _outlet(self.outlet)
+            or _host(url or self.base),
             url=url,
             published_at=published_at,
             language=_language(get("language") or self.language),

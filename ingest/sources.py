@@ -11,7 +11,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from ingest.addresses import expanded, is_web, shown
+from ingest.addresses import Secrets, expanded, is_web, shown
 from ingest.arrival import Stamps, digest, failed, read_bytes, settings_stamp, unchanged, without_secrets
 from ingest.content import read_file, read_up_to
 from ingest.intake import Intake
@@ -75,7 +75,9 @@ class _Run:
         empty = True
         for path in paths:
             empty = False
-            place = _storable(str(Path(location, path.relative_to(folder)) if folder else path))
+            place = _storable(
+                str(Path(location, path.relative_to(folder)) if folder else Secrets(source).hidden(str(path)))
+            )
             if path.suffix.lower() in _MEDIA:
                 yield Reading(place, "picture", skipped=1, quiet_after_hours=source.quiet_after_hours)
             else:

@@ -5,22 +5,22 @@ import re
 import unicodedata
 
 # An opening tag alone proves nothing: headlines speak of <div>, and wires write tickers as <AAPL.O>.
-_MARKUP = re.compile(r"</[a-z][\w:.-]*\s*>|<(?:br|hr|p)\s*/?>|<[a-z]\w*\s+[\w-]+=[^<>]*>|<!--", re.IGNORECASE)
+_MARKUP = re.compile(r"</[a-z][\w:.-]*\s*>|<(?:br|hr|p)\s*/?>|<[a-z]\w*\s+[\w-]+=[^<>]*>|<!--[^<>]*-->", re.IGNORECASE)
 _BREAKS = re.compile(r"<(?:p|br)\b", re.IGNORECASE)
 _WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]\w{1,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _CUT_MARKER = re.compile(r"\[\+?\d[\d,]* chars\]$")
-_HIDDEN = frozenset(["script", "style", "head", "template", "noscript", "svg", "iframe", "figcaption", "media"])
+_HIDDEN = frozenset(
+    ["script", "style", "head", "title", "template", "noscript", "svg", "iframe", "figcaption", "media"]
+)
 _BLOCKS = re.compile(r"p|br|hr|div|li|[uod]l|d[td]|hl?\d|tr|table|pre|blockquote|section|article|figure|block|bq")
 
 
 def plain_body(text: str) -> str:
     """One paragraph a line, without the `[+2872 chars]` with which news APIs end a cut text."""
     text = _without_markup(text)
-    if "  " in text or "\n" in text or not text.isprintable():
-        text = "\n".join(filter(None, map(_tidy, text.splitlines())))
-    text = text.strip()
+    text = "\n".join(filter(None, map(_tidy, text.splitlines())))
     if text.endswith(" chars]"):
         text = _CUT_MARKER.sub("", text).rstrip()
     return unicodedata.normalize("NFC", text)

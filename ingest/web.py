@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -30,6 +30,8 @@ _OVERLAP = timedelta(days=1)
 @contextmanager
 def open_web(config: Config, stamps: Stamps) -> Iterator["Web"]:
     with start_blocking_portal() as portal:
+        # Name look-ups share these threads with parsing, and their wait counts against the deadline.
+        portal.call(lambda: asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(64)))
         fetcher = Fetcher(config.fetching)
         yield Web(portal, fetcher, config, stamps)
         portal.call(fetcher.close)
@@ -91,9 +93,9 @@ class Web:
         return last if last.get("settings") == settings else {}
 
     async def _page(self, download: Download, location: str, source: Source) -> Intake:
-        # Relative links become articles' addresses, so they start from one that can hold no secret.
-        base = str(download.url.copy_with(query=None, fragment=None))
-        if Secrets(source).hidden(download.url.path) != download.url.path:
+        # Relative links become articles' addresses, so they start from one that holds no secret.
+        base = str(download.url)
+        if Secrets(source).hidden(base) != base:
             base = str(download.url.join("/"))
         intake = Intake(location, source, self._config, base)
         await asyncio.to_thread(read_bytes, download.data, download.url.path, intake)

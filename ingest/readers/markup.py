@@ -14,10 +14,13 @@ _HTML_ROOTS = ("html", "head", "body", "meta", "title", "div", "p", "h1", "scrip
 
 def read(content: Content, intake: Intake) -> None:
     text = content.text()
-    document = xml.from_root(text)
+    # PHP prints its warnings, as HTML, ahead of an otherwise sound feed.
+    late = re.search(r"<\?xml [^<>]*>\s*<(?:rss|feed|rdf:RDF)\b", text[:5000])
+    document = xml.from_root(re.sub("[^\n]", "", text[: late.start()]) + text[late.start() :] if late else text)
     found = re.match(r"\s*<(?:[\w.-]+:)?([\w.-]+)", document)
     root_name = found[1].lower() if found else ""
-    if root_name in ("rss", "rdf", "feed", "channel", "entry"):
+    atom = root_name in ("feed", "entry") and ("entry" in document or "/atom" in document[:2000].lower())
+    if atom or root_name in ("rss", "rdf", "channel"):
         return feeds.read(document, intake)
     saved_page = content.suffix in (".html", ".htm", ".xhtml", ".shtml")
     if root_name in _HTML_ROOTS or saved_page:

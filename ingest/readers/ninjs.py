@@ -32,13 +32,24 @@ def item_of(record: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any] | N
     stable_id = as_text(record["altids"].get("itemid")) if isinstance(record.get("altids"), dict) else ""
     return usual | {
         "id": stable_id or first("guid") or uri or usual.get("id", ""),
-        "title": first("headline", "headlines", "title"),
+        "title": first("headline", "headlines") or usual.get("title", ""),
         "body": body,
         "published_at": [first(key) for key in ("versioncreated", "firstcreated", "contentcreated")]
         + usual.get("published_at", []),
         "source": usual.get("source") or first("copyrightholder", "infosource", "infosources") or provider_in(uri),
         "url": usual.get("url") or ("" if stable_id or not uri.startswith("http") else uri),
     }
+
+
+def packaged(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """The stories that a package carries whole, not only by reference."""
+    associations = record.get("associations")
+    parts = list(associations.values()) if isinstance(associations, dict) else associations
+    return [
+        part
+        for part in (parts if isinstance(parts, list) and record.get("type") == "composite" else [])
+        if isinstance(part, dict) and part.get("type") == "text" and any(map(part.get, _BODIES[:4]))
+    ]
 
 
 def provider_in(identifier: str) -> str:

@@ -3,9 +3,10 @@
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import cache
 from typing import Any
 
 from lxml import etree, html
@@ -75,11 +76,16 @@ def _parsed(text: str) -> html.HtmlElement:
 
 
 def _body(page: html.HtmlElement) -> str:
+    return _extractor()(page, include_comments=False, include_tables=False) or ""
+
+
+@cache
+def _extractor() -> Callable[..., str | None]:
     # Its downloader, which is not used here, warns at import that SOCKS proxies would need another package.
     with warnings.catch_warnings(action="ignore"):
         import trafilatura
 
-    return trafilatura.extract(page, include_comments=False, include_tables=False) or ""
+    return trafilatura.extract
 
 
 def _shown_date(page: html.HtmlElement) -> list[str]:

@@ -151,7 +151,15 @@ class _Records:
                 self.intake.reading.format, self.recognised = name, True
                 mapped = {field: item[field] for field in self.intake.source.fields if field in item}
                 own = dialect.item_of(record, item)
-                return self.intake.add(where, own | mapped, raw) if own else self.intake.skip()
+                if own:
+                    return self.intake.add(where, own | mapped, raw)
+                # A package's embargo or withdrawal covers what it carries.
+                terms = {
+                    key: value for key, value in record.items() if key.lower().startswith(("embargo", "pubstatus"))
+                }
+                for story in (stories := ninjs.packaged(record)):
+                    self._record(terms | story, where, raw)
+                return None if stories else self.intake.skip()
         self.recognised = self.recognised or "withdrawn" in item or self.fields.holds_text(record)
         return self.intake.add(where, item, raw)
 

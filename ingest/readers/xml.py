@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from html import escape
 from typing import TypeAlias
 
@@ -15,7 +16,7 @@ Element: TypeAlias = etree._Element
 _BEFORE_ROOT = re.compile(
     r"""(?:[^<]++ | <\?.*?\?> | <!--.*?--> | <!(?:"[^"]*+" | '[^']*+' | [^\[>"']++)*+[\[>])*+""", re.VERBOSE | re.DOTALL
 )
-_LOOSE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos);)", re.DOTALL)
+_LOOSE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#0*38|#x26);)", re.DOTALL)
 
 
 class MalformedError(UnreadableError):
@@ -53,7 +54,12 @@ def name_of(element: Element) -> str:
 
 def find_all(element: Element, path: str) -> Iterator[Element]:
     """`path` is an ElementPath whose steps match in any namespace, since agencies use several or none."""
-    return element.iterfind(re.sub(r"(^|/)(?=\w)", r"\1{*}", path))
+    return element.iterfind(_in_any_namespace(path))
+
+
+@cache
+def _in_any_namespace(path: str) -> str:
+    return re.sub(r"(^|/)(?=\w)", r"\1{*}", path)
 
 
 def first(element: Element, *paths: str) -> str:
