@@ -52,10 +52,16 @@ class Fields:
     """Finds an article's fields in the records of one file. `mapping` is the user's, and comes before `names`."""
 
     def __init__(self, mapping: Mapping[Any, str], names: Names = USUAL_NAMES) -> None:
-        self.used: dict[str, str] = {}
+        self._used: dict[str, str] = {}
         self._mapping = mapping
         self._names = {field: _ranked(usual) for field, usual in names.items() if field not in mapping}
         self._plans: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}
+
+    @property
+    def used(self) -> dict[str, str]:
+        """The key that first fed each field."""
+        date = self._used.get("published_at")
+        return {field: key for field, key in self._used.items() if (field, key) != ("time", date)}
 
     def recognise(self, keys: Sequence[str]) -> int:
         """How many fields these keys would feed; none unless a title or a body is among them."""
@@ -75,8 +81,8 @@ class Fields:
             for key in keys:
                 value = record[key] if key in record else _at_path(record, key)
                 if (value := value if type(value) is str else as_text(value)) and not value.isspace():
-                    if field not in self.used:
-                        self.used[field] = key
+                    if field not in self._used:
+                        self._used[field] = key
                     if field != "published_at":
                         picked[field] = value
                         break
@@ -86,16 +92,18 @@ class Fields:
     def check(self, keys: Collection[str]) -> None:
         """Refuse a mapping to something that no record had, which is a misspelling more often than not."""
         for field, key in self._mapping.items():
-            if field not in self.used and field not in _RARE_FIELDS and simplified(key) not in map(simplified, keys):
+            if field not in self._used and field not in _RARE_FIELDS and simplified(key) not in map(simplified, keys):
                 raise UnreadableError(f"`fields` takes {field} from {key!r}, but it has only {listed(keys)}")
 
     def _plan(self, keys: tuple[str, ...]) -> list[tuple[str, list[str]]]:
         if (plan := self._plans.get(keys)) is None:
             plan = []
             for field, ranks in self._names.items():
-                known = [(ranks[name], key) for key in keys if (name := _bare(key, ranks))]
+                known = [
+                    (ranks[name], len(key), key) for key in keys if key not in _WRAPPERS and (name := _bare(key, ranks))
+                ]
                 if known:
-                    plan.append((field, [key for _, key in sorted(known)]))
+                    plan.append((field, [key for *_, key in sorted(known)]))
             for field, wanted in self._mapping.items():
                 same = [key for key in keys if simplified(key) == simplified(wanted)]
                 if same or wanted.partition(".")[0] in keys:

@@ -22,6 +22,8 @@ Recogniser = Callable[[Row], int]
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
 _TOP_ROWS = 50
+_REREADINGS = 20
+_TOO_MANY_CELLS = f"a table in it spans more than the limit of {MAX_CELLS:,} cells"
 _TOTAL = re.compile(r"\s*((grand )?totals?|sum|合计|合計|总计|總計)\s*[:：]?\s*", re.IGNORECASE)
 _NOT_A_NAME = re.compile(r"\s*[-+$€£¥(]?\d|.{40}|https?:")
 
@@ -66,12 +68,12 @@ def tables_in(content: Content, recognise: Recogniser = lambda row: 0) -> list[T
 def separator_of(lines: list[str], recognise: Recogniser) -> tuple[str, int]:
     """The separator under which a header is best recognised, or else the rows agree best; and the names known."""
 
-    def merit(separator: str) -> tuple[int, int, int]:
+    def merit(separator: str) -> tuple[int, float, int]:
         rows = [row for row in islice(_split(lines, separator), _TOP_ROWS) if _is_content(row)]
         widths = Counter(len(row) for row in rows)
         width, agreeing = max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
         # Under a wrong separator every row has one cell, so that agreement counts for less.
-        agreement = 2 * agreeing if width > 1 else agreeing
+        agreement = (2 if width > 1 else 1) * agreeing / max(len(rows), 1)
         if separator == "," and rows and len(rows[0]) == 1 and all(re.fullmatch(r"-?\d+", row[0]) for row in rows[1:]):
             agreement = 0  # one column of numbers with decimal commas
         return max(map(recognise, rows), default=0), agreement, -abs(len(rows[0]) - width) if rows else 0
@@ -101,7 +103,7 @@ def _delimited(content: Content, recognise: Recogniser) -> Table | None:
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row | Reject]]:
     """Strict, since a lenient reader lets one unclosed quote swallow the rows after it."""
-    done = 0
+    done, reread = 0, 0
     while done < len(lines):
         start = done
         reader = _split(map(lines.__getitem__, range(start, len(lines))), separator, strict=True)
@@ -110,6 +112,9 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, Row | Reje
                 yield done + 1, row
                 done = start + reader.line_num
         except csv.Error:
+            reread += start + reader.line_num - done
+            if reread > _REREADINGS * len(lines):
+                raise UnreadableError(f"its quotation marks do not pair up, as on line {done + 1}") from None
             line = lines[done].rstrip()
             done += 1
             if line.count('"') % 2:
@@ -126,7 +131,7 @@ def _loosely_quoted(line: str, separator: str) -> Row:
 
 
 def _is_content(row: Row) -> bool:
-    return bool("".join(row).strip()) and not row[0].startswith("# ")
+    return bool("".join(row).strip(_SEPARATORS + " \r\n")) and not row[0].startswith("# ")
 
 
 def _table(records: Iterator[tuple[int, Row | Reject]], recognise: Recogniser, separator: str = "") -> Table | None:
@@ -137,6 +142,7 @@ def _table(records: Iterator[tuple[int, Row | Reject]], recognise: Recogniser, s
     header_number, names = candidates[_header_index([row for _, row in candidates], recognise)]
     table = Table([name.strip() for name in names], separator=separator)
     width = len(names)
+    most_rows = MAX_CELLS // width
     for part in ([record for record in top if record[0] > header_number], records):
         for number, row in part:
             if isinstance(row, Reject):
@@ -144,6 +150,8 @@ def _table(records: Iterator[tuple[int, Row | Reject]], recognise: Recogniser, s
             elif len(row) > width and "".join(row[width:]).strip():
                 cause = f"{len(row)} cells under a header of {width}: put quotes around text that holds {separator!r}"
                 table.rejects.append(Reject(f"line {number}", cause, separator.join(row)))
+            elif len(table.rows) > most_rows:
+                raise UnreadableError(_TOO_MANY_CELLS)
             elif row != names and "".join(row).strip():
                 table.rows.append(row if len(row) == width else (row + [""] * width)[:width])
                 table.numbers.append(number)
@@ -183,7 +191,7 @@ def _sheets(content: Content, recognise: Recogniser) -> list[Table | None]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content.data))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
                 table = _table(enumerate(([*map(_cell_text, row)] for row in cells), 1), recognise)
                 if table:
                     table.sheet = sheet.name
@@ -211,7 +219,7 @@ def _check_size(data: bytes) -> None:
                 columns = set(re.findall(rb'c r="([A-Z]{2,3})\d', sheet))
                 width = max((_column_number(column) for column in columns), default=26)
                 if height * width > MAX_CELLS:
-                    raise UnreadableError(f"a sheet spans more than the limit of {MAX_CELLS:,} cells")
+                    raise UnreadableError(_TOO_MANY_CELLS)
 
 
 def _column_number(letters: bytes) -> int:

@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from ingest.limits import MAX_HTML_DEPTH, UnreadableError
+
 # An opening tag alone proves nothing: headlines speak of <div>, and wires write tickers as <AAPL.O>.
 _MARKUP = re.compile(r"</[a-z][\w:.-]*\s*>|<(?:br|hr|p)\s*/?>|<[a-z]\w*\s+[\w-]+=[^<>]*>|<!--[^<>]*-->", re.IGNORECASE)
 _BREAKS = re.compile(r"<(?:p|br)\b", re.IGNORECASE)
@@ -11,6 +13,7 @@ _WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]\w{1,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _CUT_MARKER = re.compile(r"\[\+?\d[\d,]* chars\]$")
+_PIECE = 20_000
 _HIDDEN = frozenset(
     ["script", "style", "head", "title", "template", "noscript", "svg", "iframe", "figcaption", "media"]
 )
@@ -63,16 +66,20 @@ def _html_text(markup: str) -> str:
     if _BREAKS.search(markup):
         markup = _WRAP.sub(" ", markup)
     parser = etree.HTMLParser(target=_TextGatherer(), huge_tree=True)
-    parser.feed("<body>" + markup)
+    parser.feed("<body>")
+    # In pieces, since an error in the target stops the parser only at the end of one.
+    for start in range(0, len(markup), _PIECE):
+        parser.feed(markup[start : start + _PIECE])
     return parser.close()
 
 
 class _TextGatherer:
-    """A target for lxml's parser. It builds no tree, so that no depth of nesting loses text."""
+    """A target for lxml's parser. It builds no tree, which would silently drop text below 256 levels."""
 
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.hidden = 0
+        self.depth = 0
 
     def start(self, tag: str, attributes: object) -> None:
         self._edge(tag, 1)
@@ -81,6 +88,9 @@ class _TextGatherer:
         self._edge(tag, -1)
 
     def _edge(self, tag: str, step: int) -> None:
+        self.depth += step
+        if self.depth > MAX_HTML_DEPTH:
+            raise UnreadableError(f"its HTML is nested deeper than the limit of {MAX_HTML_DEPTH:,} levels")
         tag = tag.rpartition(":")[2]
         if tag in _HIDDEN:
             self.hidden += step

@@ -42,11 +42,13 @@ def item_of(record: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any] | N
 
 
 def packaged(record: dict[str, Any]) -> list[dict[str, Any]]:
-    """The stories that a package carries whole, not only by reference."""
+    """The stories that a package carries whole, not only by reference, under its embargo or withdrawal."""
+    terms = {key: value for key, value in record.items() if key.lower().startswith("embargo") and value}
+    status = {key: value for key, value in record.items() if key.lower() == "pubstatus" and value != "usable"}
     associations = record.get("associations")
     parts = list(associations.values()) if isinstance(associations, dict) else associations
     return [
-        part
+        terms | {key: value for key, value in part.items() if value} | status
         for part in (parts if isinstance(parts, list) and record.get("type") == "composite" else [])
         if isinstance(part, dict) and part.get("type") == "text" and any(map(part.get, _BODIES[:4]))
     ]

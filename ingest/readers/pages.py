@@ -57,7 +57,9 @@ def read(text: str, intake: Intake, expected: bool) -> None:
         "language": page.get("lang", ""),
         "section": meta.get("article:section") or as_text(linked.get("articleSection")),
         "published_at": [*filter(None, dates)] or _shown_date(page),
-        "body": _body(page) or as_text(linked.get("articleBody")) or meta.get("og:description", ""),
+        "body": _body(page).removeprefix(f"{title}\n")
+        or as_text(linked.get("articleBody"))
+        or meta.get("og:description", ""),
     }
     intake.add("the page", item)
 

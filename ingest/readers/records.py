@@ -111,7 +111,7 @@ class _Records:
         """A feed or a page of results may have a title too, but it also has a list of things with titles."""
         if "errors" in record or "error" in record or record.get("status") in ("error", "ERROR"):
             return "title" in record
-        if not record.keys().isdisjoint(_LISTS) and "body" not in record:
+        if not record.keys().isdisjoint(_LISTS) and record.keys().isdisjoint(("body", "content", "published_at")):
             for key in _LISTS:
                 if isinstance(inner := record.get(key), list) and (self._holds_articles(inner) or key == "items"):
                     return False
@@ -153,12 +153,8 @@ class _Records:
                 own = dialect.item_of(record, item)
                 if own:
                     return self.intake.add(where, own | mapped, raw)
-                # A package's embargo or withdrawal covers what it carries.
-                terms = {
-                    key: value for key, value in record.items() if key.lower().startswith(("embargo", "pubstatus"))
-                }
                 for story in (stories := ninjs.packaged(record)):
-                    self._record(terms | story, where, raw)
+                    self._record(story, where, raw)
                 return None if stories else self.intake.skip()
         self.recognised = self.recognised or "withdrawn" in item or self.fields.holds_text(record)
         return self.intake.add(where, item, raw)

@@ -6,7 +6,7 @@ from typing import Any
 from ingest.fields import as_text
 
 _SHORTCODE = re.compile(
-    r"\[(caption|embed)\b[^\[\]]*\][^\[]*\[/\1\]|\[/[a-z_][\w-]*\]|\[[a-z_][\w-]*\s+[\w-]+=[^\[\]]*\]|\[(?:gallery|\w+_\w+)\]"
+    r"\[(caption|embed)\b[^\[\]]*\][^\[]*\[/\1\]|\[/[a-z_][\w-]*\]|\[[a-z_][\w-]*\s+[\w-]+=[^\[\]]*\]|\[(?:gallery|[a-z]+_\w+)\]"
 )
 
 
