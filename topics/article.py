@@ -19,3 +19,13 @@ class Article:
     version: int | None = None
     embargo_until: datetime | None = None
     withdrawn: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    """An article that has been given its uid, and its story if its day has been built."""
+
+    uid: str
+    article: Article
+    first_seen: datetime
+    story_id: str | None = None

@@ -98,8 +98,8 @@ def numbered(values: list[str]) -> np.ndarray:
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
 
 
-def pack(record: Build | Geometry) -> bytes:
-    """A NumPy archive: each array under its own name, and the other fields as JSON under `json`."""
+def pack(record: Any) -> bytes:
+    """A dataclass as a NumPy archive: each array under its own name, and the other fields as JSON under `json`."""
     values = {field.name: getattr(record, field.name) for field in fields(record)}
     arrays: dict[str, Any] = {name: values.pop(name) for name in list(values) if isinstance(values[name], np.ndarray)}
     packed = io.BytesIO()

@@ -43,7 +43,7 @@ class Source(Section):
     fields: dict[ArticleField, str] = {}
     headers: dict[str, str] = {}
     full_text: bool = False
-    quiet_after_hours: float = Field(48, gt=0)
+    quiet_after_hours: float | None = Field(48, gt=0)
 
     @model_validator(mode="before")
     @classmethod

@@ -28,6 +28,5 @@ def kmeans_groups(points: np.ndarray, leaves: np.ndarray, k: int) -> np.ndarray:
     """The K-means group of each of `leaves`. Every other leaf is in group 0."""
     groups = np.zeros(len(points), np.int64)
     if len(leaves):
-        chosen = points[leaves]
-        groups[leaves] = kmeans(chosen, min(k, len(np.unique(chosen[:, :8], axis=0)))).labels
+        groups[leaves] = kmeans(points[leaves], k)[0]
     return groups

@@ -39,9 +39,9 @@ def log(connection: sa.Connection, first_day: str, last_day: str) -> list[Edit]:
     return [Edit(**row._asdict()) for row in rows]
 
 
-def standing(connection: sa.Connection, *actions: str) -> list[Edit]:
-    """The changes of these kinds that are in force, on any day."""
-    rows = connection.execute(_EDITS.where(edits.c.action.in_([*actions, "undo"])))
+def standing(connection: sa.Connection, *actions: str, before: str = "9999") -> list[Edit]:
+    """The changes of these kinds that are in force, on any day or on those before one."""
+    rows = connection.execute(_EDITS.where(edits.c.action.in_([*actions, "undo"]), edits.c.first_day < before))
     return in_force([Edit(**row._asdict()) for row in rows])
 
 

@@ -28,21 +28,30 @@ def days_of(connection: sa.Connection, story_id: str) -> list[str]:
     return list(connection.scalars(query))
 
 
+def running(connection: sa.Connection, day: str) -> set[str]:
+    """The stories of this day that run on another day too."""
+    return set(connection.scalars(_running(day, day)))
+
+
+def _running(first_day: str, last_day: str) -> sa.Select:
+    here, other = story_days.alias(), story_days.alias()
+    return sa.select(here.c.story_id).where(
+        here.c.day.between(first_day, last_day),
+        sa.exists().where(other.c.story_id == here.c.story_id, other.c.day != here.c.day),
+    )
+
+
 def history(
     connection: sa.Connection, first_day: str, last_day: str, withheld: Collection[str]
 ) -> dict[str, dict[str, int]]:
     """Articles by day, less the withheld and hidden, for each story of these days that has more than one day."""
-    here, other = story_days.alias(), story_days.alias()
-    running = sa.select(here.c.story_id).where(
-        here.c.day.between(first_day, last_day),
-        sa.exists().where(other.c.story_id == here.c.story_id, other.c.day != here.c.day),
-    )
     unseen: Counter[tuple[str, str]] = Counter()
     for uids in batches(list(hidden_uids(connection).union(withheld))):
         query = sa.select(articles.c.story_id, articles.c.day).where(articles.c.uid.in_(uids))
         unseen.update((story_id, day) for story_id, day in connection.execute(query))
     found: dict[str, dict[str, int]] = defaultdict(dict)
-    for story_id, day, size in connection.execute(story_days.select().where(story_days.c.story_id.in_(running))):
+    sizes = story_days.select().where(story_days.c.story_id.in_(_running(first_day, last_day)))
+    for story_id, day, size in connection.execute(sizes):
         if size > unseen[story_id, day]:
             found[story_id][day] = size - unseen[story_id, day]
     return dict(found)
@@ -64,6 +73,8 @@ def assign(connection: sa.Connection, day: str, story_of: Mapping[str, str], mer
     if sizes:
         rows = [{"story_id": story_id, "day": day, "size": size} for story_id, size in sizes.items()]
         connection.execute(story_days.insert(), rows)
+    revived = aliases(connection, sizes)  # a story that was merged away and has split off again
+    connection.execute(story_aliases.delete().where(story_aliases.c.old_id.in_(revived)))
     for old_id, story_id in merged.items():
         _merge(connection, old_id, story_id)
 

@@ -25,7 +25,8 @@ articles = sa.Table(
     "articles",
     metadata,
     sa.Column("uid", sa.Text, primary_key=True),
-    sa.Column("day", sa.Text, nullable=False, index=True),
+    sa.Column("day", sa.Text, nullable=False),
+    sa.Column("pattern", sa.BigInteger, nullable=False),
     sa.Column("story_id", sa.Text, index=True),
     sa.Column("first_seen", Instant, nullable=False),
     sa.Column("published_at", Instant),
@@ -39,6 +40,7 @@ articles = sa.Table(
     sa.Column("section", sa.Text),
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
+    sa.Index("ix_articles_day_pattern", "day", "pattern"),
 )
 
 # The digests of each link, source and id, and wording under which an article has arrived.
@@ -73,13 +75,13 @@ builds = sa.Table(
     sqlite_autoincrement=True,
 )
 
-# `changes` counts the times that a span's articles changed since its build, so an interrupted run is finished later.
+# A span is marked `changed` along with its articles, so the next run finishes what an interrupted one began.
 spans = sa.Table(
     "spans",
     metadata,
     sa.Column("span", sa.Text, primary_key=True),
     sa.Column("build_id", sa.Integer),
-    sa.Column("changes", sa.Integer, nullable=False),
+    sa.Column("changed", sa.Boolean, nullable=False),
 )
 
 story_days = sa.Table(
@@ -97,13 +99,14 @@ story_aliases = sa.Table(
     sa.Column("story_id", sa.Text, nullable=False, index=True),
 )
 
-# What a day leaves for its neighbours: story profiles, and the headline patterns of each source.
-memories = sa.Table(
-    "memories",
+# What each day's stories were about, for the days around it to be matched against.
+profiles = sa.Table(
+    "profiles",
     metadata,
     sa.Column("day", sa.Text, primary_key=True),
-    sa.Column("kind", sa.Text, primary_key=True),
-    sa.Column("memory", sa.LargeBinary, nullable=False),
+    sa.Column("leading", sa.Boolean, primary_key=True),
+    sa.Column("space", sa.Text, nullable=False),
+    sa.Column("profiles", sa.LargeBinary, nullable=False),
 )
 
 edits = sa.Table(

@@ -19,6 +19,7 @@ def upgrade() -> None:
         "articles",
         sa.Column("uid", sa.Text(), nullable=False),
         sa.Column("day", sa.Text(), nullable=False),
+        sa.Column("pattern", sa.BigInteger(), nullable=False),
         sa.Column("story_id", sa.Text(), nullable=True),
         sa.Column("first_seen", sa.Double(), nullable=False),
         sa.Column("published_at", sa.Double(), nullable=True),
@@ -34,7 +35,7 @@ def upgrade() -> None:
         sa.Column("body", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("uid"),
     )
-    op.create_index("ix_articles_day", "articles", ["day"])
+    op.create_index("ix_articles_day_pattern", "articles", ["day", "pattern"])
     op.create_index("ix_articles_embargo_until", "articles", ["embargo_until"])
     op.create_index("ix_articles_story_id", "articles", ["story_id"])
     op.create_index("ix_articles_withdrawn_at", "articles", ["withdrawn_at"])
@@ -70,11 +71,12 @@ def upgrade() -> None:
     )
     op.create_index("ix_edits_last_day", "edits", ["last_day"])
     op.create_table(
-        "memories",
+        "profiles",
         sa.Column("day", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("memory", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("day", "kind"),
+        sa.Column("leading", sa.Boolean(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("profiles", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "leading"),
     )
     op.create_table(
         "rejects",
@@ -124,7 +126,7 @@ def upgrade() -> None:
         "spans",
         sa.Column("span", sa.Text(), nullable=False),
         sa.Column("build_id", sa.Integer(), nullable=True),
-        sa.Column("changes", sa.Integer(), nullable=False),
+        sa.Column("changed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("span"),
     )
     op.create_table(

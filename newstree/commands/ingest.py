@@ -1,0 +1,60 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from newstree.options import chosen_sources, configured, method_options
+from newstree.terminal import inert, progress_bars, report
+
+if TYPE_CHECKING:
+    from ingest.tally import Tally
+    from topics.config import Config, Source
+
+SHOWN_ARTICLES = 3
+
+
+@click.command()
+@click.argument("locations", nargs=-1, metavar="[PATH|URL]...")
+@method_options
+@click.option("--dry-run", is_flag=True, help="Show how each source would be read, and store nothing.")
+@click.option(
+    "--wait", type=click.FloatRange(0), default=600, show_default=True, help="Seconds to wait for another run."
+)
+@click.pass_context
+def ingest(ctx: click.Context, /, locations: tuple[str, ...], dry_run: bool, wait: float, **method: str | None) -> None:
+    """Store new articles and build the days that changed.
+
+    With no argument it reads the sources in config.yaml; - is standard input. The exit status is 0 when done, 3 when
+    some rows or sources failed and the rest is stored, and 1 when nothing was usable.
+
+    Example: newstree ingest wires/ https://news.example/feed.xml
+    """
+    from ingest import job
+    from topics.store.database import Database
+
+    config = configured(ctx.obj, **method)
+    sources = chosen_sources(locations, config)
+    if dry_run:
+        ctx.exit(report(_preview(sources, config)))
+    database = Database(config.database)
+    ctx.call_on_close(database.close)
+    with progress_bars() as progress:
+        tally = job.ingest(database, config, sources, progress=progress, wait=wait)
+    ctx.exit(report(tally))
+
+
+def _preview(sources: "list[Source]", config: "Config") -> "Tally":
+    from ingest.sources import read_sources
+    from ingest.tally import Tally
+
+    tally = Tally()
+    for reading in read_sources(sources, config):
+        tally.count(reading)
+        if reading.error:
+            continue
+        lines = [f"{reading.location}: {reading.format}, {len(reading.articles):,} articles"]
+        lines += [f"  {field} from {column}" for field, column in reading.columns.items()]
+        for article in reading.articles[:SHOWN_ARTICLES]:
+            when = article.published_at.astimezone(config.timezone).isoformat() if article.published_at else "undated"
+            lines += [f"  {when} | {article.source} | {article.title}", f"    {article.body[:100]}"]
+        click.echo("\n".join(map(inert, lines)))
+    return tally

@@ -1,0 +1,1 @@
+"""Filler told from news."""
