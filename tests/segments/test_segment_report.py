@@ -1,8 +1,6 @@
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 from sklearn.datasets import make_blobs
 
 NAMES = ["<b>spend</b> & 消费", "</script><img src=x>", "%{y} {{ rows }}"]
@@ -27,9 +25,3 @@ def test_the_report_draws_offline_and_names_stay_text(segment, browser, method, 
         assert page.locator("#plot-1 .scatterlayer .point").count() == 150
         assert mark in page.locator(f"#plot-{plots} .annotation-text").text_content()
     assert (requests, errors) == ([address], [])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
