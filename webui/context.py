@@ -1,4 +1,4 @@
-"""What a request may reach."""
+"""What a request may reach, and who makes it."""
 
 from flask import current_app
 
@@ -8,3 +8,13 @@ from topics.store.days import Days
 def stored_days() -> Days:
     """The store's days, with its `database` and `config`."""
     return current_app.extensions["days"]
+
+
+def editor_name() -> str:
+    """Who is acting, for the record of changes."""
+    return "editor"
+
+
+def may_edit() -> bool:
+    """Whether this request may change things, and see what is under embargo."""
+    return True

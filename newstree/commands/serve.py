@@ -1,0 +1,17 @@
+import click
+
+from newstree.options import configured
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs a user.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.pass_context
+def serve(ctx: click.Context, host: str, port: int) -> None:
+    """Serve the explorer and the API until stopped.
+
+    Example: newstree serve --port 8080
+    """
+    from webui import server
+
+    server.serve(configured(ctx.obj), host, port)
