@@ -1,0 +1,68 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from newstree.options import configured
+
+if TYPE_CHECKING:
+    from topics.store.database import Database
+
+
+@click.group()
+def token() -> None:
+    """Give programs read-only access to the API.
+
+    Example: newstree token add cms
+    """
+
+
+@token.command()
+@click.argument("name")
+@click.pass_context
+def add(ctx: click.Context, name: str) -> None:
+    """Make a token and print it, this once.
+
+    Example: newstree token add cms
+    """
+    from topics.store import tokens
+
+    with _database(ctx, create=True).write() as connection:
+        secret = tokens.add(connection, name)
+    click.echo(secret)
+    click.echo("Send it as `Authorization: Bearer TOKEN`. It cannot be shown again.", err=True)
+
+
+@token.command("list")
+@click.pass_context
+def list_(ctx: click.Context) -> None:
+    """List the tokens' names, and when each was made.
+
+    Example: newstree token list
+    """
+    from topics.store import tokens
+
+    with _database(ctx).read() as connection:
+        for name, made in tokens.listed(connection).items():
+            click.echo(f"{name}\t{made.isoformat(timespec='seconds')}")
+
+
+@token.command()
+@click.argument("name")
+@click.pass_context
+def remove(ctx: click.Context, name: str) -> None:
+    """Revoke a token at once.
+
+    Example: newstree token remove cms
+    """
+    from topics.store import tokens
+
+    with _database(ctx).write() as connection:
+        tokens.remove(connection, name)
+
+
+def _database(ctx: click.Context, *, create: bool = False) -> "Database":
+    from topics.store.database import Database
+
+    database = Database(configured(ctx.obj).database, create=create)
+    ctx.call_on_close(database.close)
+    return database
