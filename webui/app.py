@@ -9,6 +9,7 @@ from topics.config import Config
 from topics.store.database import Database
 from topics.store.days import Days
 from webui import compression, errors
+from webui.frame import frame
 
 
 def create_app(config: Config) -> Flask:
@@ -18,4 +19,5 @@ def create_app(config: Config) -> Flask:
     CSRFProtect(app)
     errors.install(app)
     compression.install(app)
+    app.register_blueprint(frame)
     return app
