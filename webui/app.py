@@ -1,22 +1,32 @@
 """The Flask application."""
 
-import secrets
+from typing import Any
 
+import orjson
 from flask import Flask
-from flask_wtf import CSRFProtect
+from flask.json.provider import DefaultJSONProvider
 
 from topics.config import Config
 from topics.store.database import Database
 from topics.store.days import Days
-from webui import compression, errors
+from webui import access, compression, errors, request_log
 from webui.frame import frame
 
 
-def create_app(config: Config) -> Flask:
+class StrictJSON(DefaultJSONProvider):
+    """Endless nesting, NaN and half a surrogate pair are bad requests here, and never reach a route."""
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return orjson.loads(s)
+
+
+def create_app(config: Config, *, exposed: bool = False) -> Flask:
+    """`exposed` says that it will listen on an address other than loopback."""
     app = Flask(__name__)
     app.extensions["days"] = Days(Database(config.database), config)
-    app.config.update(SECRET_KEY=secrets.token_hex(), WTF_CSRF_TIME_LIMIT=None)
-    CSRFProtect(app)
+    app.json = StrictJSON(app)
+    request_log.install(app)
+    access.install(app, app.extensions["days"], exposed=exposed)
     errors.install(app)
     compression.install(app)
     app.register_blueprint(frame)

@@ -18,7 +18,7 @@ def install(app: Flask) -> None:
 
 def plotly_js() -> Response:
     zipped = bool(request.accept_encodings["gzip"])
-    response = Response(plotly_source(zipped), mimetype="text/javascript")
+    response = Response(plotly_source(zipped=zipped), mimetype="text/javascript")
     if zipped:
         response.content_encoding = "gzip"
     response.headers["Cache-Control"] = "public, max-age=31536000, immutable"  # the address names the version
@@ -26,7 +26,7 @@ def plotly_js() -> Response:
 
 
 @cache
-def plotly_source(zipped: bool) -> bytes:
+def plotly_source(*, zipped: bool) -> bytes:
     source = (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     return gzip.compress(source, 6) if zipped else source
 

@@ -1,6 +1,6 @@
 """What a request may reach, and who makes it."""
 
-from flask import current_app
+from flask import current_app, g
 
 from topics.store.days import Days
 
@@ -12,9 +12,9 @@ def stored_days() -> Days:
 
 def editor_name() -> str:
     """Who is acting, for the record of changes."""
-    return "editor"
+    return g.get("name", "")
 
 
 def may_edit() -> bool:
     """Whether this request may change things, and see what is under embargo."""
-    return True
+    return g.get("role") == "editor"

@@ -12,6 +12,10 @@ def serve(ctx: click.Context, host: str, port: int) -> None:
 
     Example: newstree serve --port 8080
     """
+    import logging
+
     from webui import server
 
-    server.serve(configured(ctx.obj), host, port)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("webui").setLevel(logging.INFO)
+    server.serve(configured(ctx.obj), host, port, click.echo)
