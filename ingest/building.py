@@ -13,7 +13,7 @@ from topics.config import Config
 from topics.embedding.cache import Embedder, Spread
 from topics.embedding.encoder import encoder_for
 from topics.errors import NewstreeError
-from topics.filler.verdict import Lessons
+from topics.filler.newsroom import Lessons
 from topics.growing import Grown, check_size, grow
 from topics.progress import Progress
 from topics.store import articles, builds, edits, profiles, stories, vectors

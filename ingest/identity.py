@@ -39,9 +39,22 @@ def canonical(url: str) -> str:
     return f"{host.lower()}{path.rstrip('/')}?{'&'.join(kept)}#{route}"
 
 
-def keys_of(article: Article) -> Keys:
+def keys_of(arrivals: Sequence[Article]) -> list[Keys]:
+    """With no link or id, nothing says that two equal rows of one file are one article, so each is numbered."""
+    found = [_keys(article) for article in arrivals]
+    repeats: Counter[int] = Counter()
+    for row, keys in enumerate(found):
+        if not (keys.link or keys.id):
+            found[row] = keys._replace(wording=_digest(f"{keys.wording} {repeats[keys.wording]}"))
+            repeats[keys.wording] += 1
+    return found
+
+
+def _keys(article: Article) -> Keys:
     link = canonical(article.url) if article.url else ""
-    own_id = f"{article.source}\n{article.id}" if article.id else ""
+    # A URN is unique everywhere, and a wire's withdrawal may name another source than its item did.
+    issuer = "" if (article.id or "").lower().startswith(("urn:", "tag:")) else article.source
+    own_id = f"{issuer}\n{article.id}" if article.id else ""
     # A feed may stamp each item with the time of the request, so the date tells apart only what has nothing else.
     date = "" if link or own_id else article.published_at
     state = (article.source, date, article.version, article.embargo_until, article.withdrawn)
@@ -66,7 +79,7 @@ class Register:
 
     def admit(self, arrivals: Sequence[Article], keys: Sequence[Keys] | None = None) -> None:
         """`arrivals` are one reading of one source."""
-        keys = keys or [keys_of(article) for article in arrivals]
+        keys = keys or keys_of(arrivals)
         titles = {(key, a.title) for a, own in zip(arrivals, keys, strict=True) for key in own[:2] if a.version is None}
         crowded = {key for key, count in Counter(key for key, _ in titles).items() if count > 2}
         here: set[str] = set()

@@ -75,7 +75,7 @@ def _recorded(database: Database, tally: Tally) -> Iterator[None]:
 
 
 def _store(connection: sa.Connection, reading: Reading, config: Config, now: datetime, tally: Tally) -> int:
-    keys = [keys_of(article) for article in reading.articles]
+    keys = keys_of(reading.articles)
     known = articles.with_keys(connection, {key for own in keys for key in own if key})
     candidates = {uid for own in keys if own.wording not in known for key in own for uid in known.get(key, ())}
     register = Register(now, known, articles.by_uid(connection, candidates))

@@ -26,6 +26,12 @@ def _web_address(url: str) -> str:
     return url
 
 
+def _language_code(tag: str) -> str:
+    if not (code := re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", tag.strip().lower())):
+        raise ValueError("must be a language code, such as en or zh")
+    return code[1]
+
+
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 
 
@@ -43,7 +49,7 @@ class Source(Section):
     fields: dict[ArticleField, str] = {}
     headers: dict[str, str] = {}
     full_text: bool = False
-    quiet_after_hours: float | None = Field(48, gt=0)
+    quiet_after_hours: float | None = Field(default=48, gt=0)
 
     @model_validator(mode="before")
     @classmethod
@@ -52,14 +58,14 @@ class Source(Section):
 
 
 class Fetching(Section):
-    deadline_seconds: float = Field(30, gt=0)
-    retries: int = Field(2, ge=0, le=10)
-    per_host: int = Field(2, ge=1)
+    deadline_seconds: float = Field(default=30, gt=0)
+    retries: int = Field(default=2, ge=0, le=10)
+    per_host: int = Field(default=2, ge=1)
 
 
 class Noise(Section):
-    radius: float | None = Field(None, gt=0, le=2)
-    min_points: int = Field(2, ge=2, le=10)
+    radius: float | None = Field(default=None, gt=0, le=2)
+    min_points: int = Field(default=2, ge=2, le=10)
 
 
 class Filler(Section):
@@ -94,7 +100,7 @@ class Config(Section):
     database: str = "sqlite:///newstree.db"
     timezone: ZoneInfo = ZoneInfo("UTC")
     date_order: DateOrder | None = None
-    language: str = Field("en", pattern="^[a-z]{2,3}$")
+    language: Annotated[str, AfterValidator(_language_code)] = "en"
     outlet: str | None = None
     sources: list[Source] = []
     fetching: Fetching = Fetching()
@@ -104,7 +110,7 @@ class Config(Section):
     noise: Noise = Noise()
     filler: Filler = Filler()
     public_url: WebAddress | None = None
-    stale_after_hours: float = Field(26, gt=0)
+    stale_after_hours: float = Field(default=26, gt=0)
     deliveries: list[Delivery] = []
     dask_scheduler: str | None = None
 

@@ -12,22 +12,21 @@ from topics.build import Build, Geometry, Kind
 from topics.clustering.criteria import Average
 from topics.clustering.dbscan import Density
 from topics.clustering.linkage import MAX_LEAVES, link
-from topics.clustering.neighbours import nearest
-from topics.clustering.space import unit
+from topics.clustering.neighbours import map_blocks, nearest
+from topics.clustering.suggestion import LONE_FIT
 from topics.clustering.tree import Tree
 from topics.config import Config
-from topics.embedding.centring import centred
 from topics.errors import NewstreeError
 from topics.filler.examples import examples
-from topics.filler.verdict import Lessons, Likeness, judge
+from topics.filler.newsroom import Lessons, overrule
+from topics.filler.verdict import judge
 from topics.profiles import Profiles, profile
 from topics.text.cleaning import clean
 from topics.text.headlines import fitness
 from topics.text.language import languages
 from topics.text.phrases import phrases
-from topics.vectors import Embed, Leaves, embedded_text, similarity_space, to_leaves
+from topics.vectors import SCALE, Embed, Leaves, embedded_text, similarity_space, to_leaves
 
-LEAST_RADIUS = 0.6
 LEAST_GAP = 1e-6
 
 
@@ -55,7 +54,7 @@ def grow(filed: Sequence[Filed], config: Config, embed: Embed | None, lessons: L
     leaves = to_leaves(articles, embed)
     space = similarity_space(leaves, config)
     neighbours = nearest(space.block, np.arange(len(space)), len(space))
-    tree, suggested = link(config.linkage, space, neighbours)
+    tree, suggested = link(config.linkage, space, neighbours, SCALE[config.method])
     del space
     tree, suggested = Tree(tree.order, np.maximum(tree.gaps.round(6), LEAST_GAP)), round(suggested, 6)
     branch = tree.labels(suggested)
@@ -63,14 +62,13 @@ def grow(filed: Sequence[Filed], config: Config, embed: Embed | None, lessons: L
     density = Density(neighbours.rows, Average.height(neighbours.scores), np.bincount(leaves.leaf))
     # The least radius that costs no story at the suggested cut an article.
     in_story = np.bincount(branch)[branch] > 1
-    radius = config.noise.radius or float(density.distances[in_story, 0].max(initial=LEAST_RADIUS))
+    radius = config.noise.radius or float(
+        density.distances[in_story, 0].max(initial=1 - LONE_FIT * SCALE[config.method])
+    )
     _, is_noise = density.roles(radius, config.noise.min_points)
     is_noise &= density.weights == 1
-    lessons = lessons or Lessons()
-    first = leaves.first.tolist()
-    likeness = _likeness(leaves, embed, config, lessons) if embed else None
     labels = [text.label for text in leaves.texts]
-    why = judge([articles[r] for r in first], [labels[r] for r in first], branch, likeness, config.filler, lessons)
+    why = _filler(articles, labels, leaves, branch, embed, config, lessons or Lessons())
     kind = np.where(np.array(why) != "", Kind.FILLER, np.where(is_noise, Kind.STANDALONE, Kind.NEWS)).astype(np.uint8)
     for leaf in np.flatnonzero(kind == Kind.STANDALONE).tolist():
         why[leaf] = reasons.ISOLATED if density.distances[leaf, 0] > radius else reasons.SPARSE
@@ -120,12 +118,32 @@ def _seconds(article: Article, unknown: float) -> float:
     return article.published_at.timestamp() if article.published_at else unknown
 
 
-def _likeness(leaves: Leaves, embed: Embed, config: Config, lessons: Lessons) -> Likeness:
-    def points(texts: list[str], spoken: list[str] | None = None) -> np.ndarray:
-        if not texts:
-            return leaves.points[:0]
-        return unit(centred(embed(texts), np.array(spoken or languages(texts, [None] * len(texts))), leaves.means))
+def _filler(
+    articles: Sequence[Article],
+    labels: Sequence[str],
+    leaves: Leaves,
+    branch: np.ndarray,
+    embed: Embed | None,
+    config: Config,
+    lessons: Lessons,
+) -> list[str]:
+    """For each leaf, the reason that it is filler, or ""."""
 
-    bundled = points(list(examples()), ["en" if text.isascii() else "zh" for text in examples()])
-    marked, rescued = ([embedded_text(text) for text in clean(own)] for own in (lessons.marked, lessons.rescued))
-    return Likeness(leaves.points, bundled, points(config.filler.examples), points(marked), points(rescued))
+    def likeness(models: Sequence[Article]) -> np.ndarray:
+        if embed is None:
+            return np.zeros(len(branch))
+        texts = [embedded_text(text) for text in clean(models)]
+        points = leaves.place(embed(texts), languages(texts, [model.language for model in models]))
+        best = map_blocks(
+            lambda rows: (leaves.points[rows] @ points.T).max(axis=1), np.arange(len(branch)), len(points)
+        )
+        return np.concatenate(best)
+
+    meaning = None
+    if embed:
+        bundled = leaves.place(embed(list(examples())), ["en" if text.isascii() else "zh" for text in examples()])
+        meaning = leaves.points, bundled
+    first = leaves.first.tolist()
+    originals = [articles[row] for row in first]
+    verdicts = judge(originals, [labels[row] for row in first], branch, meaning, lessons.patterns)
+    return overrule(verdicts, originals, config.filler, lessons, likeness)

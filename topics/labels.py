@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -88,7 +89,7 @@ class Labeller:
         order = np.lexsort((-score, owner))
         bounds = np.searchsorted(owner, np.arange(group[-1] + 2)).tolist()
         ranked = term[order]
-        best = [ranked[start:stop][:CANDIDATES].tolist() for start, stop in zip(bounds, bounds[1:], strict=False)]
+        best = [ranked[start:stop][:CANDIDATES].tolist() for start, stop in pairwise(bounds)]
         return best, centrality
 
 

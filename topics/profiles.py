@@ -1,19 +1,20 @@
 """What a story was about on one day, and which story of another day it is most like."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 import numpy as np
 from scipy import sparse
 
 from topics.build import numbered
 from topics.clustering.neighbours import nearest
-from topics.clustering.space import Space, mean_of_groups, unit
+from topics.clustering.space import mean_of_groups, unit
 from topics.embedding.centring import centred
-from topics.vectors import ACROSS_LANGUAGES, EMBEDDING_WEIGHT, Leaves
+from topics.vectors import SCALE, Leaves, fused, language_shares
 
 PROFILE_TERMS = 64
-SAME_STORY = {"hybrid": 0.36, "sentence": 0.55, "tfidf": 0.24}
+SAME_STORY = 0.3
+CHANCE_STEP = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,7 @@ def profile(leaves: Leaves, group: np.ndarray, is_news: np.ndarray) -> Profiles:
     keys, weights = np.zeros((count, PROFILE_TERMS), np.uint32), np.zeros((count, PROFILE_TERMS), np.float16)
     cells = terms.row[kept], place[place < PROFILE_TERMS]
     keys[cells], weights[cells] = leaves.terms.keys[terms.col[kept]], terms.data[kept]
-    names, language = np.unique(leaves.language, return_inverse=True)
-    commonest = names[(mean @ np.eye(len(names), dtype=np.float32)[language]).argmax(axis=1)]
+    commonest = np.unique(leaves.language)[(mean @ language_shares(leaves.language)).argmax(axis=1)]
     embedding = (mean @ leaves.embeddings.astype(np.float32)).astype(np.float16)
     return Profiles(np.full(count, ""), np.bincount(group, is_news), commonest, embedding, keys, weights)
 
@@ -62,19 +62,16 @@ def matches(today: Profiles, past: Profiles, means: dict[str, np.ndarray], metho
     columns = np.unique(both.term_keys[row, place], return_inverse=True)[1].astype(np.int32)
     cells = (both.term_weights[row, place].astype(np.float32), (row.astype(np.int32), columns))
     terms = mean @ sparse.csr_array(cells, shape=(len(both.size), columns.max(initial=0) + 1))
-    weight = EMBEDDING_WEIGHT[method]
-    lengths = np.sqrt(np.maximum(terms.power(2).sum(axis=1), 1e-9))
-    points = unit(mean @ centred(both.embedding, both.language, means)) if weight else np.empty((len(lengths), 0))
-    space = Space.of(points * weight**0.5, sparse.diags_array((1 - weight) ** 0.5 / lengths) @ terms)
-    language = numbered(both.language.tolist())
-    if method == "hybrid" and language.any():
-        shares = mean @ np.eye(language.max() + 1, dtype=np.float32)[language]
-        space = replace(space, languages=shares, across=ACROSS_LANGUAGES / weight)
+    terms = sparse.diags_array(np.maximum(terms.power(2).sum(axis=1), 1e-9) ** -0.5) @ terms
+    points = unit(mean @ centred(both.embedding, both.language, means))
+    space = fused(points, terms, mean @ language_shares(both.language), method)
     stories = space.mixed(mean_of_groups(np.maximum(np.arange(len(space)) - count, -1)))
     rows = np.flatnonzero(today.size)
+    # Among more stories, one is likelier to be alike by chance: the bar rises with each tenfold beyond a hundred.
+    least = SCALE[method] * (SAME_STORY + CHANCE_STEP * max(np.log10(len(stories) / 100), 0))
     best = nearest(lambda some: space.block(some, stories), rows, len(stories), k=1, same=False)
     return {
         row: names[match]
         for row, match, score in zip(rows.tolist(), best.rows[:, 0].tolist(), best.scores[:, 0], strict=True)
-        if score >= SAME_STORY[method]
+        if score >= least
     }

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
 from topics.article import Article
 from topics.build import numbered
@@ -20,7 +21,10 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 
 EMBEDDED_CHARACTERS = 400
 EMBEDDING_WEIGHT = {"hybrid": 0.45, "sentence": 1.0, "tfidf": 0.0}
-ACROSS_LANGUAGES = 0.85
+ACROSS_LANGUAGES = 1.0
+LANGUAGE_TOLL = 0.1
+# How high similarities run under each method, beside the default's.
+SCALE = {"hybrid": 1.0, "sentence": 1.3, "tfidf": 0.75}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +47,10 @@ class Leaves:
     @property
     def language(self) -> np.ndarray:
         return np.array(self.languages)[self.first]
+
+    def place(self, embeddings: np.ndarray, spoken: list[str]) -> np.ndarray:
+        """Other texts' embeddings as points among the leaves'."""
+        return unit(centred(embeddings, np.array(spoken), self.means))
 
 
 def to_leaves(articles: Sequence[Article], embed: Embed | None) -> Leaves:
@@ -67,14 +75,23 @@ def embedded_text(text: Text) -> str:
 
 
 def similarity_space(leaves: Leaves, config: Config) -> Space:
-    """Similarity is w x the embeddings' cosine + (1 - w) x the terms' cosine."""
-    weight = EMBEDDING_WEIGHT[config.method]
-    space = Space.of(leaves.points * weight**0.5, leaves.terms.matrix * (1 - weight) ** 0.5 if weight < 1 else None)
-    language = numbered(leaves.language.tolist())
-    if config.method != "hybrid" or config.linkage != "news" or not language.any():
+    """The classic linkages get one plain dot product, whatever the languages."""
+    spoken = language_shares(leaves.language) if config.linkage == "news" else None
+    return fused(leaves.points, leaves.terms.matrix, spoken, config.method)
+
+
+def language_shares(languages: np.ndarray) -> np.ndarray:
+    names, number = np.unique(languages, return_inverse=True)
+    return np.eye(len(names), dtype=np.float32)[number]
+
+
+def fused(points: np.ndarray, terms: sparse.csr_array, spoken: np.ndarray | None, method: str) -> Space:
+    """Similarity is w x the embeddings' cosine + (1 - w) x the terms' cosine. Both come as unit rows."""
+    weight = EMBEDDING_WEIGHT[method]
+    space = Space.of(points * weight**0.5, terms * (1 - weight) ** 0.5 if weight < 1 else None)
+    if method != "hybrid" or spoken is None or spoken.shape[1] == 1:
         return space
-    shares = np.eye(language.max() + 1, dtype=np.float32)[language]
-    return replace(space, languages=shares, across=ACROSS_LANGUAGES / weight)
+    return replace(space, languages=spoken, across=ACROSS_LANGUAGES / weight, toll=LANGUAGE_TOLL)
 
 
 def _priors(embed: Embed) -> dict[str, np.ndarray]:

@@ -15,14 +15,19 @@ from topics.clustering.tree import Tree, branches, from_merges
 MAX_LEAVES = {"news": 200_000, "average": 200_000, "ward": 200_000, "single": 15_000, "complete": 15_000}
 STORY_HEIGHT, DESK_HEIGHT = 0.5, 0.65
 LEAST_RELATED = 0.08
-# Where a story's cut may lie, as heights of each linkage.
-_RANGES = {"news": (0.56, 0.88), "average": (0.58, 0.9), "single": (0.35, 0.75), "complete": (0.65, 0.99)}
-_WARD_RANGE = (1.05, 1.8)
-CANDIDATES = 17
+# The tightest, the usual and the loosest similarity at which each linkage's branches are stories.
+STORY_RANGE = {
+    "news": (0.46, 0.35, 0.12),
+    "average": (0.42, 0.3, 0.1),
+    "single": (0.65, 0.45, 0.25),
+    "complete": (0.35, 0.22, 0.02),
+    "ward": (0.45, 0.2, -0.6),
+}
+CANDIDATES = 18
 
 
-def link(linkage: str, space: Space, neighbours: Neighbours) -> tuple[Tree, float]:
-    """The tree of the space's rows, and the height that cuts it into stories."""
+def link(linkage: str, space: Space, neighbours: Neighbours, scale: float = 1) -> tuple[Tree, float]:
+    """The tree of the rows, and the height that cuts it into stories. Similarities run `scale` times as high."""
     ones = np.ones(len(space), np.float32)
     if linkage == "news":
         tree = agglomerate(Lenient(space, ones), neighbours, floor=LEAST_RELATED)
@@ -33,7 +38,9 @@ def link(linkage: str, space: Space, neighbours: Neighbours) -> tuple[Tree, floa
         tree = agglomerate(Ward(space, ones))
     else:
         tree = _from_full_matrix(linkage, space)
-    height = suggest_height(tree, space, np.linspace(*_RANGES.get(linkage, _WARD_RANGE), CANDIDATES))
+    distances = 1 - scale * np.array(STORY_RANGE[linkage])
+    low, usual, high = np.sqrt(2 * distances) if linkage == "ward" else distances
+    height = suggest_height(tree, space, np.linspace(low, high, CANDIDATES), usual, scale)
     return (_with_desks(tree, height, space, neighbours), STORY_HEIGHT) if linkage == "news" else (tree, height)
 
 

@@ -18,7 +18,7 @@ class Space:
 
     `dense` is (n, d), and its first `embedded` columns are the embedding. `rare` is sparse. With `languages`, each
     row's share of each language, the embedding counts `across` times as much between different languages, where
-    words cannot match.
+    words cannot match, less a `toll`: a shared subject is not yet a shared event.
     """
 
     dense: np.ndarray
@@ -26,6 +26,7 @@ class Space:
     embedded: int
     languages: np.ndarray | None = None
     across: float = 1.0
+    toll: float = 0.0
 
     @classmethod
     def of(cls, embeddings: np.ndarray, terms: sparse.csr_array | None = None) -> "Space":
@@ -43,6 +44,10 @@ class Space:
     def rare_by_term(self) -> sparse.csr_array:
         return self.rare.T.tocsr()
 
+    @cached_property
+    def words_and_languages(self) -> np.ndarray:
+        return np.hstack([self.dense[:, self.embedded :], np.asarray(self.languages)])
+
     def block(self, rows: np.ndarray, other: "Space | None" = None) -> np.ndarray:
         """The similarity of some rows to all, or to all of another space with the same columns."""
         other = self if other is None else other
@@ -50,8 +55,9 @@ class Space:
             block = self.dense[rows] @ other.dense.T
         else:
             block = self.dense[rows, : self.embedded] @ other.dense[:, : self.embedded].T
-            block *= (self.across + (1 - self.across) * self.languages[rows]) @ other.languages.T
-            block += self.dense[rows, self.embedded :] @ other.dense[:, self.embedded :].T
+            foreign = 1 - self.languages[rows]
+            block *= (1 + (self.across - 1) * foreign) @ other.languages.T
+            block += np.hstack([self.dense[rows, self.embedded :], -self.toll * foreign]) @ other.words_and_languages.T
         if self.rare.nnz:
             block += (self.rare[rows] @ other.rare_by_term).toarray()
         return block
@@ -66,7 +72,8 @@ class Space:
         similarity = np.vecdot(one, other)
         if self.languages is not None:
             foreign = 1 - np.vecdot(self.languages[left], self.languages[right])
-            similarity += (self.across - 1) * foreign * np.vecdot(one[:, : self.embedded], other[:, : self.embedded])
+            meaning = np.vecdot(one[:, : self.embedded], other[:, : self.embedded])
+            similarity += foreign * ((self.across - 1) * meaning - self.toll)
         if self.rare.nnz and len(left):
             similarity += self.rare[left].multiply(self.rare[right]).sum(axis=1)
         return similarity

@@ -29,6 +29,6 @@ def language_means(vectors: np.ndarray, languages: np.ndarray, priors: dict[str,
 def centred(vectors: np.ndarray, languages: np.ndarray, means: dict[str, np.ndarray]) -> np.ndarray:
     """The vectors less their language's mean, not yet scaled to unit length."""
     result = vectors.astype(np.float32)
-    for language in np.unique(languages).tolist():
+    for language in np.unique(languages).tolist() if means else ():
         result[languages == language] -= means.get(language, means[""])
     return result

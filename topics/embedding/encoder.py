@@ -61,7 +61,7 @@ class Encoder:
                 cause = (done.stdout.strip() or done.stderr.strip() or f"exit {done.returncode}").splitlines()[-1]
                 raise NewstreeError(
                     f"the model {self.model} cannot be loaded: {cause}\nIn config.yaml, set `model` to a "
-                    "sentence-transformers name or to a folder that holds one, or set `method: tfidf`, which needs none."
+                    "sentence-transformers name or folder, or set `method: tfidf`, which needs no model."
                 )
             draft.rename(folder)
 

@@ -3,10 +3,13 @@
 import re
 import zlib
 
-_MONTHS = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+_MONTHS = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    "|nov(?:ember)?|dec(?:ember)?"
+)
 _DATE = re.compile(
-    rf"\b(?:{_MONTHS})\b\.? \d+(?:st|nd|rd|th)?|\d+(?:st|nd|rd|th)? (?:{_MONTHS})\b|\d+[./-]\d+[./-]\d+|\d+ ?月 ?\d+ ?日"
-    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|(?:星期|周)[一二三四五六日]"
+    rf"\b(?:{_MONTHS})\b\.? \d+(?:st|nd|rd|th)?|\d+(?:st|nd|rd|th)? (?:{_MONTHS})\b|\d+[./-]\d+[./-]\d+"
+    r"|\b\d\d? \w+ 20\d\d\b|\d+ ?月 ?\d+ ?日|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|(?:星期|周)[一二三四五六日]"
 )
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 

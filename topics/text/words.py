@@ -27,10 +27,11 @@ was wasn we were weren what when where whether which while who whom whose why wi
 yet you your yours monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow http https www com
 """
 _CHINESE = """
-一个 一些 一种 一直 一样 上述 不仅 不会 不是 不过 为了 为什么 为何 之一 之前 之后 也是 于是 什么 今天 今日 他们 以及 以来 但是
-作为 你们 其中 其他 其实 只是 可以 可能 同时 后来 哪些 因为 因此 她们 如何 如果 它们 对于 对此 将会 就是 已经 并且 当时 怎么 怎样
-成为 我们 或者 所以 所有 据悉 日前 日电 时候 是否 显示 昨天 昨日 有关 有些 来自 根据 正在 此前 此外 此次 没有 然后 然而 现在 由于
-目前 相关 称为 而且 而是 能够 自己 虽然 表示 认为 记者 报道 消息 这个 这些 这样 这是 这种 这次 还是 还有 近日 进行 通过 那么 那些 随后
+一个 一些 一种 一直 一样 上述 不仅 不会 不是 不过 为了 为什么 为何 之一 之前 之后 也是 于是 什么 今天
+今日 他们 以及 以来 但是 作为 你们 其中 其他 其实 只是 可以 可能 同时 后来 哪些 因为 因此 她们 如何 如果
+它们 对于 对此 将会 就是 已经 并且 当时 怎么 怎样 成为 我们 或者 所以 所有 据悉 日前 日电 时候 是否 显示
+昨天 昨日 有关 有些 来自 根据 正在 此前 此外 此次 没有 然后 然而 现在 由于 目前 相关 称为 而且 而是 能够
+自己 虽然 表示 认为 记者 报道 消息 这个 这些 这样 这是 这种 这次 还是 还有 近日 进行 通过 那么 那些 随后
 """
 STOP_WORDS = frozenset((_ENGLISH + _CHINESE).split())
 
