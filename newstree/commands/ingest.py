@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -8,6 +10,7 @@ from newstree.terminal import inert, progress_bars, report
 if TYPE_CHECKING:
     from ingest.tally import Tally
     from topics.config import Config, Source
+    from topics.store.database import Database
 
 SHOWN_ARTICLES = 3
 
@@ -24,7 +27,7 @@ def ingest(ctx: click.Context, /, locations: tuple[str, ...], dry_run: bool, wai
     """Store new articles and build the days that changed.
 
     With no argument it reads the sources in config.yaml; - is standard input. The exit status is 0 when done, 3 when
-    some rows or sources failed and the rest is stored, and 1 when nothing was usable.
+    some rows, sources or deliveries failed and the rest is stored, and 1 when nothing was usable.
 
     Example: newstree ingest wires/ https://news.example/feed.xml
     """
@@ -37,9 +40,36 @@ def ingest(ctx: click.Context, /, locations: tuple[str, ...], dry_run: bool, wai
         ctx.exit(report(_preview(sources, config)))
     database = Database(config.database)
     ctx.call_on_close(database.close)
-    with progress_bars() as progress:
-        tally = job.ingest(database, config, sources, progress=progress, wait=wait)
-    ctx.exit(report(tally))
+    with _then_delivered(database, config) as undelivered:
+        with progress_bars() as progress:
+            tally = job.ingest(database, config, sources, progress=progress, wait=wait)
+        status = report(tally)
+    ctx.exit(status or (3 if undelivered else 0))
+
+
+@contextmanager
+def _then_delivered(database: "Database", config: "Config") -> Iterator[list[str]]:
+    """Deliveries go out after a failed run too: it may have stored a withdrawal, and an embargo may have ended."""
+    problems: list[str] = []
+    if not config.deliveries:
+        yield problems
+        return
+    from topics.deliveries import enrol, send_due
+    from topics.store.days import Days
+
+    enrol(days := Days(database, config))
+
+    def send() -> None:
+        problems.extend(send_due(days))
+        for problem in problems:
+            click.echo(inert(problem), err=True)
+
+    try:
+        yield problems
+    except Exception:
+        send()
+        raise
+    send()
 
 
 def _preview(sources: "list[Source]", config: "Config") -> "Tally":

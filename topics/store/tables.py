@@ -194,6 +194,55 @@ tokens = sa.Table(
     sa.Column("created_at", Instant, nullable=False),
 )
 
+# Where deliveries go. `id` is a digest, since an address may hold a secret. What was built or published before the
+# place was configured is not owed to it.
+places = sa.Table(
+    "places",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("after_build", sa.Integer, nullable=False),
+    sa.Column("after_edition", sa.Integer, nullable=False),
+    sa.Column("paused_until", Instant),
+)
+
+# One row for a place and a span, and no content: that is read afresh at every try.
+deliveries = sa.Table(
+    "deliveries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("place", sa.Text, nullable=False),
+    sa.Column("span", sa.Text, nullable=False),
+    sa.Column("settled", sa.Text),
+    sa.Column("digest", sa.Text),
+    sa.Column("key", sa.Text),
+    sa.Column("changed_at", Instant),
+    sa.Column("tries", sa.Integer, nullable=False),
+    sa.Column("tried_at", Instant),
+    sa.Column("sent_at", Instant),
+    sa.Column("error", sa.Text),
+    sa.Column("notes", sa.JSON, nullable=False),
+    sa.UniqueConstraint("place", "span", name="uq_deliveries_place_span"),
+    sqlite_autoincrement=True,
+)
+
+# The articles that a delivery has ever carried, so that the place can be told when one is taken back.
+delivered = sa.Table(
+    "delivered",
+    metadata,
+    sa.Column("uid", sa.Text, sa.ForeignKey("articles.uid", ondelete="CASCADE"), primary_key=True),
+    sa.Column("delivery_id", sa.Integer, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    sa.Column("mark", sa.Text, primary_key=True),
+    sa.Column("place", sa.Text, nullable=False),
+    sa.Column("span", sa.Text, nullable=False, index=True),
+    sa.Column("draft", sa.JSON, nullable=False),
+)
+
 settings = sa.Table(
     "settings",
     metadata,
