@@ -10,7 +10,9 @@ from topics.config import Config
 from topics.store.database import Database
 from topics.store.days import Days
 from webui import access, compression, errors, request_log
+from webui.diagnostics import diagnostics
 from webui.frame import frame
+from webui.sources import sources
 
 
 class StrictJSON(DefaultJSONProvider):
@@ -30,4 +32,6 @@ def create_app(config: Config, *, exposed: bool = False) -> Flask:
     errors.install(app)
     compression.install(app)
     app.register_blueprint(frame)
+    app.register_blueprint(diagnostics)
+    app.register_blueprint(sources)
     return app

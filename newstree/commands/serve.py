@@ -13,6 +13,10 @@ def serve(ctx: click.Context, host: str, port: int) -> None:
     Example: newstree serve --port 8080
     """
     import logging
+    import os
+
+    # Requests already run side by side. On busy cores, K-means is many times slower with threads of its own.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
     from webui import server
 

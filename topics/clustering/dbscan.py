@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,3 +27,14 @@ class Density:
         """Which rows are core points, and which are noise. The rest are border points."""
         core = self.core_distances(min_points) <= radius
         return core, ~core & ~(core[self.neighbours] & (self.distances <= radius)).any(axis=1)
+
+    def clusters(self, radius: float, min_points: int) -> np.ndarray:
+        """Each row's cluster, or -1 for noise. A border point joins its nearest core point.
+
+        Two core points join only if one lists the other, so a cluster may come out in parts, but never too large.
+        """
+        core, noise = self.roles(radius, min_points)
+        reached = core[self.neighbours] & (self.distances <= radius)
+        row, place = np.nonzero(reached & (core[:, None] | (reached.cumsum(axis=1) == 1)))
+        links = sparse.coo_array((np.ones(len(row), bool), (row, self.neighbours[row, place])), shape=(len(core),) * 2)
+        return np.where(noise, -1, connected_components(links, directed=False)[1])
