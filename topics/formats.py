@@ -29,11 +29,15 @@ def _json(value: Export) -> bytes:
 
 
 def _csv(export: Export) -> bytes:
-    day = export["day"]
-    return spreadsheet_csv([COLUMNS, *([day, *map(row.get, COLUMNS[1:])] for row in _rows(export))])
+    return spreadsheet_csv([COLUMNS, *(list(row.values()) for row in article_rows(export))])
 
 
-def _rows(export: Export) -> Iterator[dict[str, Any]]:
+def article_rows(export: Export) -> Iterator[dict[str, Any]]:
+    """One for each article, with all of `COLUMNS`."""
+    return ({column: row.get(column) for column in COLUMNS} | {"day": export["day"]} for row in _entries(export))
+
+
+def _entries(export: Export) -> Iterator[dict[str, Any]]:
     for rank, topic in enumerate(export["topics"], 1):
         own = {"kind": "topic", "rank": rank, "topic_id": topic["id"], "keywords": "; ".join(topic["keywords"])}
         shared = topic | own

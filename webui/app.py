@@ -9,7 +9,8 @@ from flask.json.provider import DefaultJSONProvider
 from topics.config import Config
 from topics.store.database import Database
 from topics.store.days import Days
-from webui import access, compression, errors, request_log
+from webui import access, compression, deliveries, errors, request_log
+from webui.api import api
 from webui.diagnostics import diagnostics
 from webui.frame import frame
 from webui.sources import sources
@@ -34,4 +35,6 @@ def create_app(config: Config, *, exposed: bool = False) -> Flask:
     app.register_blueprint(frame)
     app.register_blueprint(diagnostics)
     app.register_blueprint(sources)
+    app.register_blueprint(api)
+    app.register_blueprint(deliveries.blueprint)
     return app

@@ -27,7 +27,6 @@ class Content:
     """`export` also lists, under `removed`, what the place once got and must now take down. `unseen` are all the
     articles that it may not have, and `renamed` the ids of the topics that an editor has labelled."""
 
-    day: Day
     export: dict[str, Any]
     unseen: set[str]
     renamed: set[str]
@@ -45,7 +44,7 @@ def content(days: Days, place: Delivery, record: deliveries.Record) -> Content:
             day = replace(day, withheld=day.withheld | sample)
         build = day.build
         unseen = {build.uid[row] for row in np.flatnonzero(~day.shown).tolist()} | day.withheld
-        unseen |= hidden_uids(connection) - build.row_of.keys()
+        unseen |= hidden_uids(connection) - build.row_of.keys()  # given before an older build was published
         removed = deliveries.taken_back(connection, record, unseen)
     topics = day.cut()
     renamed: set[str] = set()
@@ -56,7 +55,7 @@ def content(days: Days, place: Delivery, record: deliveries.Record) -> Content:
         renamed = {topic.id for topic in topics.page(limit=chosen) if topic.renamed}
     else:
         document = export(topics) | ({} if FORMATS[place.format].has_noise else {"noise": []})
-    return Content(day, document | {"removed": removed}, unseen, renamed)
+    return Content(document | {"removed": removed}, unseen, renamed)
 
 
 def _pinned(day: Day) -> int:

@@ -50,13 +50,13 @@ def enrol(days: Days) -> None:
 
 def deliver(days: Days, span: str, when: Literal["ingest", "publish"]) -> None:
     """Store that this span has been built or published, for `send_due` to send."""
-    if not days.config.deliveries:
+    if not days.config.deliveries or span == LAST_24_HOURS:  # which would repeat the days' articles at every run
         return
     enrol(days)
     with days.database.write() as connection:
         published = when == "publish" and latest_edition(connection, span)
         for key, place in places(days.config).items():
-            if published or _follows_builds(place, span):
+            if published or place.when == "ingest":
                 deliveries.owe(connection, key, span)
 
 
@@ -65,10 +65,11 @@ def catch_up(days: Days) -> None:
     enrol(days)
     with days.database.write() as connection:
         known, spans = deliveries.known_places(connection), standings(connection)
+        spans.pop(LAST_24_HOURS, None)
         for key, place in places(days.config).items():
             stored = deliveries.records(connection, key)
             for span, standing in spans.items():
-                built = _follows_builds(place, span) and standing.build_id > known[key].after_build
+                built = place.when == "ingest" and standing.build_id > known[key].after_build
                 if span not in stored and (built or (standing.edition_id or 0) > known[key].after_edition):
                     deliveries.owe(connection, key, span)
 
@@ -84,8 +85,3 @@ def owed(days: Days) -> list[Owed]:
             if span in spans
         ]
     return sorted(found, key=lambda one: one.record.span, reverse=True)
-
-
-def _follows_builds(place: Delivery, span: str) -> bool:
-    # The last 24 hours would repeat the days' articles at every run.
-    return place.when == "ingest" and span != LAST_24_HOURS

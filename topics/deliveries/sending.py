@@ -65,10 +65,14 @@ def _try(days: Days, one: Owed, unreachable: set[str]) -> list[str]:
     with days.database.write() as connection:
         # The state was read before the content. If it has changed since, the delivery is simply due again.
         deliveries.update(connection, record, settled=one.standing.state, error=None, notes=notes)
-    return [f"{what}: {note}" for note in notes if note not in record.notes]
+    return [
+        f"{what}: post {post} is in an editor's hands and names a withdrawn, hidden or embargoed article"
+        for post in notes
+        if post not in record.notes
+    ]
 
 
-def _send(days: Days, one: Owed) -> list[str]:
+def _send(days: Days, one: Owed) -> list[int]:
     record, now = one.record, datetime.now(UTC)
     message = content(days, one.place, record)
     digest, uids = hashlib.sha256(orjson.dumps(message.export)).hexdigest(), message.uids
@@ -87,7 +91,7 @@ def _send(days: Days, one: Owed) -> list[str]:
     return notes
 
 
-def _hand_over(days: Days, place: Delivery, record: deliveries.Record, message: Content) -> list[str]:
+def _hand_over(days: Days, place: Delivery, record: deliveries.Record, message: Content) -> list[int]:
     if place.kind == "wordpress":
         return wordpress.send(days.database, place, record.place, message)
     assert record.key and record.changed_at

@@ -16,39 +16,33 @@ from topics.store.drafts import Draft
 MOST_LISTED = 50
 
 
-def send(database: Database, place: Delivery, place_id: str, content: Content) -> list[str]:
-    """Gives a note for each post that an editor has taken over and that still names an article which must go."""
-    day, topics = content.day, content.export["topics"]
-    assert day.span and day.first_day and day.edition
+def send(database: Database, place: Delivery, place_id: str, content: Content) -> list[int]:
+    """Gives the ids of the posts that an editor has taken over and that still name an article which must go."""
+    span, topics = content.export["day"], content.export["topics"]
     with database.read() as connection:
-        known = drafts.around(connection, place_id, day.span, day.first_day)
+        known = drafts.of_span(connection, place_id, span)
     desk, heirs = _Desk(database, Posts(place), place_id, content.unseen), _heirs(topics, known)
     for draft in known:
         # A draft whose topic has left the edition stays, but it too must lose what is taken back.
-        if draft.span == day.span and draft not in heirs.values() and not content.unseen.isdisjoint(draft.uids):
+        if draft not in heirs.values() and not content.unseen.isdisjoint(draft.uids):
             desk.write(draft, _without(draft, content.unseen))
     for topic in topics:
-        draft = heirs.get(topic["id"]) or Draft(mark=f"newstree-{secrets.token_hex(8)}")
-        if draft.edition_id <= day.edition.id:  # else a later edition of another span has it
-            originals = [article for article in topic["articles"] if not article["copy_of"]]
-            wanted = replace(
-                draft,
-                span=day.span,
-                edition_id=day.edition.id,
-                story_id=topic["story_id"],
-                uids=[article["uid"] for article in topic["articles"]],
-                title=topic["label"],
-                renamed=topic["id"] in content.renamed,
-                listed=[
-                    {key: one[key] for key in ("uid", "title", "url", "source")} for one in originals[:MOST_LISTED]
-                ],
-            )
-            desk.write(draft, wanted)
+        draft = heirs.get(topic["id"]) or Draft(mark=f"newstree-{secrets.token_hex(8)}", span=span)
+        originals = [article for article in topic["articles"] if not article["copy_of"]]
+        wanted = replace(
+            draft,
+            story_id=topic["story_id"],
+            uids=[article["uid"] for article in topic["articles"]],
+            title=topic["label"],
+            renamed=topic["id"] in content.renamed,
+            listed=[{key: one[key] for key in ("uid", "title", "url", "source")} for one in originals[:MOST_LISTED]],
+        )
+        desk.write(draft, wanted)
     return desk.notes
 
 
 def _heirs(topics: list[dict[str, Any]], known: list[Draft]) -> dict[str, Draft]:
-    """The draft of each topic that has one. Shared articles decide, since ids change with the cut and the span."""
+    """The draft of each topic that has one. Shared articles decide, since ids change with the cut."""
     claims = []
     for topic in topics:
         uids = {article["uid"] for article in topic["articles"]}
@@ -73,7 +67,7 @@ def _without(draft: Draft, unseen: set[str]) -> Draft:
 class _Desk:
     def __init__(self, database: Database, posts: Posts, place_id: str, unseen: set[str]) -> None:
         self.database, self.posts, self.place_id, self.unseen = database, posts, place_id, unseen
-        self.notes: list[str] = []
+        self.notes: list[int] = []
 
     def write(self, draft: Draft, wanted: Draft) -> None:
         title, body = _text(wanted.title), _markup(wanted)
@@ -107,10 +101,7 @@ class _Desk:
             text = html.unescape(post["title"]["raw"] + post["content"]["raw"])
             gone = [one for one in gone if any(one[key] and one[key] in text for key in ("title", "url"))]
         if gone and post["status"] != "trash":
-            self.notes.append(
-                f"post {post['id']} is in an editor's hands and names {len(gone)} withdrawn, hidden or embargoed"
-                f" article{'s' * (len(gone) > 1)}: check it in WordPress"
-            )
+            self.notes.append(post["id"])
 
     def _save(self, draft: Draft) -> None:
         with self.database.write() as connection:

@@ -18,7 +18,7 @@ class Record:
     """`settled` is the span's state when the place was last known to be up to date.
 
     `digest` names the content of the latest message, `key` is its idempotency key and `changed_at` its time. `sent_at`
-    is None until that message has arrived. `notes` say what a person must still do at the place.
+    is None until that message has arrived. `notes` are the ids of WordPress posts that only an editor can mend.
     """
 
     id: int
@@ -32,7 +32,7 @@ class Record:
     tried_at: datetime | None
     sent_at: datetime | None
     error: str | None
-    notes: list[str]
+    notes: list[int]
 
 
 def known_places(connection: sa.Connection) -> dict[str, sa.Row]:

@@ -5,7 +5,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from topics.build import LAST_24_HOURS
 from topics.store.tables import drafts
 
 
@@ -18,8 +17,7 @@ class Draft:
     """
 
     mark: str
-    span: str = ""
-    edition_id: int = 0
+    span: str
     story_id: str = ""
     uids: list[str] = field(default_factory=list)
     title: str = ""
@@ -31,10 +29,8 @@ class Draft:
     sending: str | None = None
 
 
-def around(connection: sa.Connection, place: str, span: str, first_day: str) -> list[Draft]:
-    """The drafts of this span, and of those that may share articles with it."""
-    near = drafts.c.span >= first_day if span == LAST_24_HOURS else drafts.c.span.in_([span, LAST_24_HOURS])
-    query = sa.select(drafts.c.draft).where(drafts.c.place == place, near).order_by(drafts.c.mark)
+def of_span(connection: sa.Connection, place: str, span: str) -> list[Draft]:
+    query = sa.select(drafts.c.draft).where(drafts.c.place == place, drafts.c.span == span).order_by(drafts.c.mark)
     return [Draft(**draft) for draft in connection.scalars(query)]
 
 

@@ -42,7 +42,7 @@ def standings(connection: sa.Connection) -> dict[str, Standing]:
     for reason, condition in withholding().items():
         for day, uid in connection.execute(sa.select(articles.c.day, articles.c.uid).where(condition)):
             withheld[day].append((uid, reason))
-            withheld[LAST_24_HOURS].append((uid, reason))  # over time it has held articles of every day
+            withheld[LAST_24_HOURS].append((uid, reason))
 
     found = {}
     built = sa.select(spans.c.span, spans.c.build_id).where(spans.c.build_id.is_not(None))
