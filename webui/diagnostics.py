@@ -78,8 +78,6 @@ def kmeans(span: str) -> dict[str, Any]:
 
 @diagnostics.get("/ui/diagnostics/<span>/dbscan")
 def dbscan(span: str) -> dict[str, Any]:
-    from topics.diagnostics.noise import k_distances
-
     found = _diagnosis(span)
     trial, density = _trial(found), found.texts.density
     lost = trial.noise & ~found.stored.noise & ~found.is_filler
@@ -87,7 +85,7 @@ def dbscan(span: str) -> dict[str, Any]:
     is_stored = (trial.radius, trial.min_points) == (found.stored.radius, found.stored.min_points)
     roles = {"core": trial.core, "border": ~trial.core & ~trial.noise, "noise": trial.noise}
     lists = {"noise": trial.noise & ~found.is_filler} if is_stored else {"lost": lost, "regained": regained}
-    share, distance = k_distances(density, trial.min_points)
+    share, distance = found.k_distances(trial.min_points)
     shown = {
         "counts": {role: int(density.weights[mask].sum()) for role, mask in roles.items()},
         "clusters": len(trial.sizes),
@@ -151,12 +149,8 @@ def _k(found: "Diagnosis") -> int:
 
 
 def _trial(found: "Diagnosis") -> "Trial":
-    from topics.diagnostics.noise import try_settings
-
     asked = _settings()
-    radius = found.stored.radius if asked.radius is None else asked.radius
-    min_points = found.stored.min_points if asked.min_points is None else asked.min_points
-    return try_settings(found.texts.density, radius, min_points)
+    return found.trial(asked.radius, asked.min_points)
 
 
 def _listed(found: "Diagnosis", mask: np.ndarray) -> dict[str, Any]:

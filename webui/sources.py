@@ -54,6 +54,8 @@ def _summary(run: runs.Run) -> str:
     tally, _, rest = run.summary.partition("; ")
     counts = re.findall(r"(\d[\d,]*) ([a-z ]+)", tally)
     parts = [translate(f"{{count}} {what}", count=count) for count, what in counts] or [tally]
-    if run.outcome != "failed" or may_edit():
+    if many := re.fullmatch(r"built (\d+) spans from (\S+)", rest):
+        parts.append(translate("built {n} spans from {day}", n=int(many[1]), day=many[2]))
+    elif run.outcome != "failed" or may_edit():
         parts.append(translate("built {days}", days=rest[6:]) if rest.startswith("built ") else rest)
     return " · ".join(filter(None, parts))

@@ -12,14 +12,14 @@ from topics.clustering.kmeans import Elbow, elbow
 from topics.cut import Cut
 from topics.day import Day
 from topics.diagnostics.layout import lay_out
-from topics.diagnostics.noise import Trial, try_settings
+from topics.diagnostics.noise import Trial, k_distances, try_settings
 from topics.diagnostics.silhouette import silhouettes
 from topics.diagnostics.texts import shown_texts
 from topics.errors import NewstreeError, NotFoundError
 
 MAX_K = 16
 MAPPED = 2000
-LABELLED_ROWS = 400
+LABELLED_ROWS = 3000
 T = TypeVar("T")
 
 
@@ -72,6 +72,14 @@ class Diagnosis:
             return topics.rank[self.texts.row], groups
 
         return self._once(("kmeans", k), work)
+
+    def trial(self, radius: float | None, min_points: int | None) -> Trial:
+        """DBSCAN with these settings, or with the stored one in place of None."""
+        radius = self.stored.radius if radius is None else radius
+        return try_settings(self.texts.density, radius, self.stored.min_points if min_points is None else min_points)
+
+    def k_distances(self, min_points: int) -> tuple[np.ndarray, np.ndarray]:
+        return self._once(("distances", min_points), lambda: k_distances(self.texts.density, min_points))
 
     def largest(self, trial: Trial, count: int) -> list[Group]:
         """DBSCAN's largest clusters, each named from an even sample of its texts."""

@@ -25,7 +25,10 @@ export function drawElbow(chart, { ks, wcss, k, suggested }, choose) {
     ax: 45,
     ay: -45,
   };
-  const axes = { xaxis: axis(chart.dataset.x, { dtick: 1, tickangle: 0, showgrid: false, zeroline: false }), yaxis: axis(chart.dataset.y, { tickformat: ",~r" }) };
+  const axes = {
+    xaxis: axis(chart.dataset.x, { range: [0.4, ks.length + 0.6], dtick: 1, tickangle: 0, showgrid: false }),
+    yaxis: axis(chart.dataset.y, { tickformat: ",~r" }),
+  };
   plot(chart, [curve], { ...axes, margin, hovermode: "x", annotations: suggested ? [mark] : [] }, (point) => choose(point.x));
 }
 
@@ -37,7 +40,7 @@ export function drawDistances(chart, { share, distance, radius, stored_radius: s
     line: { color: colour("c0"), width: 2 },
     hovertemplate: "%{x:.0%} ≤ %{y:.3f}<extra></extra>",
   };
-  const level = (y, name, token, dash, textposition) => ({
+  const level = (y, name, token, dash, where) => ({
     type: "line",
     xref: "paper",
     x0: 0,
@@ -45,10 +48,12 @@ export function drawDistances(chart, { share, distance, radius, stored_radius: s
     y0: y,
     y1: y,
     line: { color: colour(token), width: 1.5, dash },
-    label: { text: `${name} ${y.toFixed(3)}`, textposition, yanchor: "bottom", font: { color: colour(token), weight: 600 } },
+    label: { text: `${name} ${y.toFixed(3)}`, ...where, font: { color: colour(token), weight: 600 } },
   });
-  const shapes = [level(radius, chart.dataset.mark, "accent", "solid", "start")];
-  if (radius !== stored) shapes.push(level(stored, chart.dataset.stored, "muted", "dot", "middle"));
+  // The curve rises, so there is room above it on the left and below it on the right.
+  const [above, below] = [{ textposition: "start", yanchor: "bottom" }, { textposition: "end", yanchor: "top" }];
+  const shapes = [level(radius, chart.dataset.mark, "accent", "solid", radius < stored && radius > 0.1 ? below : above)];
+  if (radius !== stored) shapes.push(level(stored, chart.dataset.stored, "muted", "dot", radius < stored ? above : below));
   const yaxis = axis(chart.dataset.y, { range: [0, 1.08 * Math.max(1, radius, ...distance)] });
   plot(chart, [curve], { xaxis: shareAxis(chart), yaxis, margin, shapes, hovermode: "x" }, (point) =>
     choose(Math.max(Math.ceil(point.y * 1000), 5) / 1000),
