@@ -9,7 +9,7 @@ from flask.json.provider import DefaultJSONProvider
 from topics.config import Config
 from topics.store.database import Database
 from topics.store.days import Days
-from webui import access, compression, deliveries, errors, request_log
+from webui import access, compression, deliveries, errors, explorer, request_log
 from webui.api import api
 from webui.diagnostics import diagnostics
 from webui.frame import frame
@@ -33,6 +33,7 @@ def create_app(config: Config, *, exposed: bool = False) -> Flask:
     errors.install(app)
     compression.install(app)
     app.register_blueprint(frame)
+    explorer.install(app)
     app.register_blueprint(diagnostics)
     app.register_blueprint(sources)
     app.register_blueprint(api)

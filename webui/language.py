@@ -1,7 +1,7 @@
 """The interface in English and Chinese.
 
-English wording is the key: `_("{n} article|{n} articles", n=3)` in a template, `translate(...)` in Python, `t(...)` in
-a script. Every file in translations/zh/ maps such keys to Chinese, so a page adds its strings by adding a file.
+English wording is the key: `_("{n} article|{n} articles", n=3)` in a template, or `translate(...)` in Python.
+Every file in translations/zh/ maps such keys to Chinese, so a page adds its strings by adding a file.
 """
 
 from functools import cache

@@ -1,0 +1,11 @@
+"""The pages that editors read and edit the day in."""
+
+from flask import Flask
+
+from webui.explorer import briefing, editing, pages, publishing, reading, wording
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.filters.update(wording.FILTERS)
+    for module in (pages, reading, briefing, editing, publishing):
+        app.register_blueprint(module.blueprint)
