@@ -7,6 +7,7 @@ const settings = new URLSearchParams(location.search);
 const answers = {};
 const problems = new Map();
 const SETTLE_MS = 250;
+const PAUSE_MS = 120;
 
 // What each part depends on, and each picture with the parts that it is drawn from.
 const PARTS = { dbscan: ["radius", "min_points"], kmeans: ["k"], map: [], silhouettes: ["k", "radius", "min_points"] };
@@ -68,11 +69,15 @@ function display(name, value) {
   document.querySelector(`output[for="${name}"]`).value = name === "radius" ? Number(value).toFixed(3) : value;
 }
 
+const drawing = {};
 function draw(changed) {
-  for (const [id, parts, picture] of PICTURES) {
-    if ((!changed || parts.includes(changed)) && parts.every((part) => answers[part])) {
-      picture(byId(id), ...parts.map((part) => answers[part]));
-    }
+  for (const [id, parts, picture] of PICTURES.filter(([, parts]) => !changed || parts.includes(changed))) {
+    clearTimeout(drawing[id]);
+    // A map is slow to draw, so it waits for a pause, and the counts and lists keep up with a dragged slider.
+    drawing[id] = setTimeout(
+      () => parts.every((part) => answers[part]) && picture(byId(id), ...parts.map((part) => answers[part])),
+      parts.includes("map") ? PAUSE_MS : 0,
+    );
   }
 }
 
