@@ -10,6 +10,7 @@ from topics.ranking import Topics
 RECENT_HOURS = 4
 LEAST_RECENT = 3
 LEAST_SURPRISE = 1.5
+LEAST_RATIO = 2
 BIG_OUTLETS = 3
 
 
@@ -45,7 +46,8 @@ def rise(topics: Topics) -> np.ndarray:
     is_recent = dated & (published > published[dated].max() - RECENT_HOURS * 3600)
     recent, expected = tally(topics, is_recent), tally(topics, dated) * is_recent.sum() / dated.sum()
     surprise = (recent - expected) / np.sqrt(expected + 1)
-    return np.where((recent >= LEAST_RECENT) & (surprise >= LEAST_SURPRISE), surprise, 0)
+    is_rising = (recent >= np.maximum(LEAST_RECENT, LEAST_RATIO * expected)) & (surprise >= LEAST_SURPRISE)
+    return np.where(is_rising, surprise, 0)
 
 
 def own_rows(day: Day, outlet: str) -> np.ndarray:

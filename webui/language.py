@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from flask import request
+from flask import g, request
 
 from webui.context import stored_days
 
@@ -18,6 +18,12 @@ TRANSLATIONS = Path(__file__).with_name("translations")
 
 
 def reader_language() -> str:
+    if "language" not in g:
+        g.language = _chosen_language()
+    return g.language
+
+
+def _chosen_language() -> str:
     """The reader's own choice, else their browser's, else the newsroom's."""
     wishes = (
         request.args.get("lang"),

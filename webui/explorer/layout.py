@@ -12,9 +12,9 @@ from topics.day import Day
 from topics.folding import Node, fold, spread
 from webui.context import stored_days
 from webui.explorer.narrowing import Narrowing
-from webui.explorer.shortlist import Shortlist
+from webui.explorer.shortlist import Shortlist, cut_of, themes
 
-LINE = 20
+LINE, TIGHT_LINE = 20, 17
 LEAST_OPENED = 8
 FAVOURED_SHARE = 0.55
 FEWEST_TEXTS = 4
@@ -40,7 +40,7 @@ class Layout:
 
     @property
     def fits_headlines(self) -> bool:
-        return len(self.rows) * LINE <= self.edges[-1] + 0.5
+        return len(self.rows) * TIGHT_LINE <= self.edges[-1] + 0.5
 
     def reframed(self, top: float, bottom: float) -> tuple[int, int] | None:
         """The first and last row between two fractions of the picture, which may lie outside it. None for all."""
@@ -68,11 +68,16 @@ def lay_out(day: Day, keep_noise: bool, narrowing: Narrowing, tab: str, zoom: st
     rows = every[start:stop]
 
     favoured = []
-    if len(rows) * LINE > extent:
+    if len(rows) * TIGHT_LINE > extent:
         stories = Shortlist(day, Cut(), narrowing, stored_days().config)
         story, ranks = stories.topics.rank[rows], stories.ranks(tab)
         leading = ranks[np.isin(ranks, story)][: int(FAVOURED_SHARE * extent / LINE)]
         favoured = [np.flatnonzero(story == rank) for rank in leading]
     largest = max(map(len, favoured), default=1)
-    edges = spread(len(rows), [(places, LINE * (1 + 0.6 * len(places) / largest)) for places in favoured], extent)
+    wishes = [(places, LINE * (1 + 0.6 * len(places) / largest)) for places in favoured]
+    if favoured and len(rows) == len(every) and not narrowing:  # a theme with no big story needs a line too
+        theme = cut_of(day, themes(day)).rank[rows]
+        plain = np.setdiff1d(theme, [-1, *(theme[places[0]] for places in favoured)])
+        wishes += [(np.flatnonzero(theme == rank), LINE) for rank in plain[: extent // LINE // 8]]
+    edges = spread(len(rows), wishes, extent)
     return Layout(every, start, rows, edges, fold(gaps_between(build.gaps, rows), edges, LEAST_OPENED), favoured)

@@ -38,7 +38,7 @@ def names(picture: "Picture") -> list[dict[str, Any]]:
 
     widest: dict[int, Band] = {band.rank: band for band in sorted(picture.bands, key=lambda b: b.bottom - b.top)}
     bands = [b for b in widest.values() if b.bottom - b.top >= THINNEST_NAMED or b.rank == view.selected]
-    bands.sort(key=lambda band: (band.rank != view.selected, band.bottom - band.top < LINE - 1, band.rank))
+    bands.sort(key=lambda band: (band.rank != view.selected, band.bottom - band.top < LINE * 0.8, band.rank))
     is_opened = layout.is_zoomed or (view.topics.height or 0) > view.day.build.suggested
     column, placed = _Column(layout.edges[-1]), {}
     for band in bands:
@@ -55,9 +55,9 @@ def names(picture: "Picture") -> list[dict[str, Any]]:
             "size": len(topic.rows),
             "colour": picture.colour(topic.rank),
             "selected": topic.rank == view.selected,
-            "embargoed": bool(view.embargoed[topic.rows].any()),
+            "embargoed": bool(view.embargoed[view.topics.rows(topic.rank)].any()),
         }
-        for topic in view.topics.describe(placed)
+        for topic in view.describe(placed)
     ]
     if is_opened:
         inside = {rank for rank in placed if widest[rank].bottom - widest[rank].top >= 2 * LINE}
@@ -73,7 +73,7 @@ def _unnamed(picture: "Picture", column: _Column, named: list["Band"]) -> list[d
     for top, bottom in zip(ends[::2], ends[1::2], strict=True):
         ranks = set(picture.rank[slice(*np.searchsorted(edges, [top, bottom]))].tolist())
         count = len(ranks - {-1, *(band.rank for band in named)})
-        if count and bottom - top >= LINE * 0.7 and (y := column.take((top + bottom) / 2, 3)):
+        if count and bottom - top >= LINE * 0.8 and (y := column.take((top + bottom) / 2, 2)):
             text = translate("{n} smaller topic|{n} smaller topics", n=count)
             found.append({"y": y, "frame": f"{top / edges[-1]},{bottom / edges[-1]}", "text": text})
     return found
@@ -101,6 +101,6 @@ def _headline(picture: "Picture", row: int, y: float) -> dict[str, Any]:
         "y": round(y, 1),
         "article": build.uid[row],
         "text": build.headline[row],
-        "source": build.source[row],
+        "source": build.source[row] if picture.layout.fits_headlines else "",
         "embargoed": bool(picture.view.embargoed[row]),
     }

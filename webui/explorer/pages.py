@@ -18,12 +18,12 @@ from webui.explorer.layout import Layout, lay_out
 from webui.explorer.listing import desks, listing
 from webui.explorer.narrowing import facets
 from webui.explorer.picture import Picture, usual_colour
-from webui.explorer.shortlist import TABS, cut_of
+from webui.explorer.shortlist import TABS, themes
 from webui.explorer.view import View
 
 blueprint = Blueprint("explorer", __name__)
 PARTS = ("summary", "notices", "grains", "trail", "tabs", "list", "desks")
-THEMES, DESKS, ANGLES = 14, 8, 0.7
+DESKS, ANGLES = 8, 0.7
 LEAST_EXTENT, USUAL_EXTENT, MOST_EXTENT = 100, 640, 4000
 
 
@@ -88,7 +88,7 @@ def _frame() -> tuple[float, float]:
 def _grains(view: View) -> list[tuple[str, Address, bool]]:
     """Ready-made cuts, each with its address and whether it is the one in view."""
     cuts = {
-        "Themes": Cut(topics=max(2, min(THEMES, round(len(cut_of(view.day, Cut())) ** 0.5 + 2)))),
+        "Themes": themes(view.day),
         "Stories": Cut(),
         "Angles": Cut(height=round(view.day.build.suggested * ANGLES, 2)),
         "Desks": Cut(kmeans=view.cut.kmeans or DESKS),

@@ -20,12 +20,18 @@ TABS = {
     "standalone": "Standalone",
     "filler": "Filler",
 }
+MOST_THEMES = 14
 TRAYS = ("standalone", "filler")
 
 # A Day is replaced whenever anything in it changes, so it is a safe key.
 cut_of = lru_cache(maxsize=16)(Day.cut)
 _continuing_rows = lru_cache(maxsize=4)(signals.continuing_rows)
 _own_rows = lru_cache(maxsize=4)(signals.own_rows)
+
+
+def themes(day: Day) -> Cut:
+    """A cut into as many broad topics as suit the size of the day."""
+    return Cut(topics=min(MOST_THEMES, round(len(cut_of(day, Cut())) ** 0.5) + 2))
 
 
 class Shortlist:

@@ -24,7 +24,7 @@ function band({ id, top, bottom, colour, selected }, height) {
 
 function name({ y, topic, article, frame, text, rank, size, source, colour, selected, embargoed }) {
   if (frame) {
-    const button = element("button", "name more", `+ ${text}`, { top: y });
+    const button = element("button", "name smaller", `+ ${text}`, { top: y });
     button.dataset.frame = frame;
     return button;
   }
@@ -53,7 +53,8 @@ onView((view) => {
   if (view.kmeans) return;
   const tree = view.tree ?? NOTHING;
   fit(tree.tallest);
-  const bands = tree.bands.filter((one) => one.wide || one.selected).map((one) => band(one, view.height));
+  const named = new Set(tree.names.map((one) => one.topic));
+  const bands = tree.bands.filter((one) => one.wide || named.has(one.id) || one.selected).map((one) => band(one, view.height));
   const ownCuts = tree.branches.map(([height, top, bottom]) =>
     element("div", "own-cut", "", { left: xOf(height), top, height: bottom - top }),
   );
