@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import sqlalchemy as sa
 
 from topics.store.database import batches
-from topics.store.edits import hidden_uids
+from topics.store.edits import standing
 from topics.store.tables import articles, story_aliases, story_days
 
 
@@ -46,7 +46,7 @@ def history(
 ) -> dict[str, dict[str, int]]:
     """Articles by day, less the withheld and hidden, for each story of these days that has more than one day."""
     unseen: Counter[tuple[str, str]] = Counter()
-    for uids in batches(list(hidden_uids(connection).union(withheld))):
+    for uids in batches(list(_hidden(connection, first_day, last_day).union(withheld))):
         query = sa.select(articles.c.story_id, articles.c.day).where(articles.c.uid.in_(uids))
         unseen.update((story_id, day) for story_id, day in connection.execute(query))
     found: dict[str, dict[str, int]] = defaultdict(dict)
@@ -55,6 +55,24 @@ def history(
         if size > unseen[story_id, day]:
             found[story_id][day] = size - unseen[story_id, day]
     return dict(found)
+
+
+def _hidden(connection: sa.Connection, first_day: str, last_day: str) -> set[str]:
+    """The hidden articles of these days' running stories, with the late arrivals in one that was hidden whole."""
+    hidden_at = {uid: edit.at for edit in standing(connection, "hide") for uid in edit.uids}
+    touched: set[tuple[str, str]] = set()
+    for uids in batches(list(hidden_at)):
+        query = sa.select(articles.c.story_id, articles.c.day).where(articles.c.uid.in_(uids))
+        query = query.where(articles.c.story_id.in_(_running(first_day, last_day)))
+        touched.update((story_id, day) for story_id, day in connection.execute(query))
+    hidden: set[str] = set()
+    for story_id, day in touched:
+        members = sa.select(articles.c.uid, articles.c.first_seen).where(articles.c.story_id == story_id)
+        seen = dict(connection.execute(members.where(articles.c.day == day)).all())
+        named = seen.keys() & hidden_at
+        last = max(hidden_at[uid] for uid in named)
+        hidden.update(seen if all(uid in named or at > last for uid, at in seen.items()) else named)
+    return hidden
 
 
 def assign(connection: sa.Connection, day: str, story_of: Mapping[str, str], merged: Mapping[str, str]) -> None:
