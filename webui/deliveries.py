@@ -2,9 +2,8 @@
 
 import logging
 import threading
-from typing import Any
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from werkzeug.wrappers import Response
 
@@ -45,6 +44,16 @@ def send_now() -> Response:
     return redirect(url_for("deliveries.page"), 303)
 
 
+@blueprint.after_app_request
+def _pass_on_a_hide(response: Response) -> Response:
+    """Other changes can wait for Publish or the next ingest. What an editor takes back should not."""
+    if request.endpoint and request.endpoint.endswith("editing.change") and response.status_code == 200:
+        days = stored_days()
+        if days.config.deliveries and request.get_json(force=True)["action"] == "hide":
+            send_soon(days)
+    return response
+
+
 def send_soon(days: Days) -> threading.Thread:
     """Send what is due without holding up the request. If the server stops first, the next ingest sends it."""
 
@@ -57,5 +66,5 @@ def send_soon(days: Days) -> threading.Thread:
     return thread
 
 
-def _rows(found: list[Owed]) -> list[Any]:
+def _rows(found: list[Owed]) -> list[Owed]:
     return [one for number, one in enumerate(found) if number < SHOWN_DAYS or one.is_due or one.record.notes]

@@ -6,6 +6,7 @@ from typing import Any
 
 import anyio
 import httpx
+from anyio.from_thread import start_blocking_portal
 
 from topics.deliveries.place import RefusedError, UnreachableError
 
@@ -25,7 +26,8 @@ def call(method: str, url: str | httpx.URL, **options: Any) -> httpx.Response:
                 return await client.request(method, url, **options)
 
     try:
-        return anyio.run(request)
+        with start_blocking_portal() as portal:
+            return portal.call(request)
     except TimeoutError:
         raise UnreachableError(f"no answer within {DEADLINE_SECONDS} s") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:

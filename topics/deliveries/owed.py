@@ -66,6 +66,7 @@ def catch_up(days: Days) -> None:
     with days.database.write() as connection:
         known, spans = deliveries.known_places(connection), standings(connection)
         spans.pop(LAST_24_HOURS, None)
+        deliveries.forget_pruned(connection)
         for key, place in places(days.config).items():
             stored = deliveries.records(connection, key)
             for span, standing in spans.items():

@@ -49,7 +49,7 @@ def _heirs(topics: list[dict[str, Any]], known: list[Draft]) -> dict[str, Draft]
         for draft in known:
             shared = len(uids.intersection(draft.uids))
             if shared and (draft.story_id == topic["story_id"] or 2 * shared > min(len(uids), len(draft.uids))):
-                claims.append((shared, topic["id"], draft))
+                claims.append((shared / len(uids.union(draft.uids)), topic["id"], draft))
     heirs: dict[str, Draft] = {}
     for _, topic_id, draft in sorted(claims, key=lambda claim: -claim[0]):
         if topic_id not in heirs and draft not in heirs.values():

@@ -10,7 +10,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from topics.store.database import batches
 from topics.store.public import withholding
-from topics.store.tables import articles, builds, delivered, deliveries, editions, places
+from topics.store.tables import articles, builds, delivered, deliveries, drafts, editions, places, spans
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ def pause(connection: sa.Connection, place: str, until: datetime | None) -> None
 
 def owe(connection: sa.Connection, place: str, span: str) -> None:
     connection.execute(_add_once(connection, deliveries).values(place=place, span=span, tries=0, notes=[]))
+
+
+def forget_pruned(connection: sa.Connection) -> None:
+    for table in (deliveries, drafts):
+        connection.execute(table.delete().where(table.c.span.not_in(sa.select(spans.c.span))))
 
 
 def records(connection: sa.Connection, place: str) -> dict[str, Record]:

@@ -19,7 +19,8 @@ def health() -> tuple[Response, int]:
     try:
         with days.database.read() as connection:
             stale, last = runs.staleness(connection, days.config), runs.recent(connection, 1)
-            sources = sum(source.state == "failing" for source in runs.source_statuses(connection))
+            # A file that was named once, and failed once, is not waited for.
+            sources = sum(bool(one.error and one.quiet_after_hours) for one in runs.source_statuses(connection))
             records = [one for key in places(days.config) for one in deliveries.records(connection, key).values()]
         with suppress(NotFoundError):
             latest = latest_public(days)
