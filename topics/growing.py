@@ -12,7 +12,7 @@ from topics.build import Build, Geometry, Kind
 from topics.clustering.criteria import Average
 from topics.clustering.dbscan import Density
 from topics.clustering.linkage import MAX_LEAVES, link
-from topics.clustering.neighbours import map_blocks, nearest
+from topics.clustering.neighbours import all_nearest, map_blocks
 from topics.clustering.suggestion import LONE_FIT
 from topics.clustering.tree import Tree
 from topics.config import Config
@@ -53,7 +53,7 @@ def grow(filed: Sequence[Filed], config: Config, embed: Embed | None, lessons: L
     articles = [one.article for one in filed]
     leaves = to_leaves(articles, embed)
     space = similarity_space(leaves, config)
-    neighbours = nearest(space.block, np.arange(len(space)), len(space))
+    neighbours = all_nearest(space)
     tree, suggested = link(config.linkage, space, neighbours, SCALE[config.method])
     del space
     tree, suggested = Tree(tree.order, np.maximum(tree.gaps.round(6), LEAST_GAP)), round(suggested, 6)

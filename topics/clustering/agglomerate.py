@@ -24,7 +24,7 @@ def agglomerate(clusters: Average, neighbours: Neighbours | None = None, *, floo
     `neighbours` spares the first pass, if the caller has made it with the same scores.
     """
     count = len(clusters.sizes)
-    state = _Round(clusters, neighbours or nearest(clusters.block, np.arange(count), count))
+    state = _Round(clusters, neighbours or clusters.neighbours())
     merges, scores = [np.empty((0, 2), np.int64)], [np.empty(0)]
     made, recent = count, count
     while len(state.nodes) > 1:

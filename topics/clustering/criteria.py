@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from topics.clustering.neighbours import Neighbours, all_nearest, nearest
 from topics.clustering.space import Space
 
 
@@ -20,6 +21,10 @@ class Average:
 
     def pairs(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return self.space.pairs(left, right)
+
+    def neighbours(self) -> Neighbours:
+        """Each leaf's best partners, before any merge."""
+        return all_nearest(self.space)
 
     @staticmethod
     def height(scores: np.ndarray) -> np.ndarray:
@@ -66,6 +71,9 @@ class Ward(Average):
 
     def pairs(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return self._score(self.space.pairs(left, right), left, right)
+
+    def neighbours(self) -> Neighbours:
+        return nearest(self.block, np.arange(len(self.space)), len(self.space))
 
     def _score(self, products: np.ndarray, left: np.ndarray, right: np.ndarray | slice) -> np.ndarray:
         products *= 2

@@ -40,6 +40,10 @@ class Space:
     def __len__(self) -> int:
         return len(self.dense)
 
+    def __getitem__(self, rows: slice) -> "Space":
+        languages = None if self.languages is None else self.languages[rows]
+        return replace(self, dense=self.dense[rows], rare=self.rare[rows], languages=languages)
+
     @cached_property
     def rare_by_term(self) -> sparse.csr_array:
         return self.rare.T.tocsr()
@@ -48,7 +52,7 @@ class Space:
     def words_and_languages(self) -> np.ndarray:
         return np.hstack([self.dense[:, self.embedded :], np.asarray(self.languages)])
 
-    def block(self, rows: np.ndarray, other: "Space | None" = None) -> np.ndarray:
+    def block(self, rows: np.ndarray | slice, other: "Space | None" = None) -> np.ndarray:
         """The similarity of some rows to all, or to all of another space with the same columns."""
         other = self if other is None else other
         if self.languages is None or other.languages is None:
@@ -58,7 +62,7 @@ class Space:
             foreign = 1 - self.languages[rows]
             block *= (1 + (self.across - 1) * foreign) @ other.languages.T
             block += np.hstack([self.dense[rows, self.embedded :], -self.toll * foreign]) @ other.words_and_languages.T
-        if self.rare.nnz:
+        if other.rare.nnz:
             block += (self.rare[rows] @ other.rare_by_term).toarray()
         return block
 
