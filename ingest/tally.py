@@ -52,6 +52,7 @@ class Tally:
             f"source{'s' * (self.failed > 1)} failed": self.failed,
             "embedded": self.embedded,
         }
-        parts = [f"{self.read:,} read", f"{self.added:,} new", *(f"{n:,} {what}" for what, n in counts.items() if n)]
+        parts = [f"{self.read:,} read", f"{self.added:,} new"] if self.usable or self.problems else []
+        parts += [f"{count:,} {what}" for what, count in counts.items() if count]
         built = ", ".join(self.built) if len(self.built) < 5 else f"{len(self.built)} spans from {self.built[0]}"
-        return ", ".join(parts) + (f"; built {built}" if built else "")
+        return "; ".join(filter(None, [", ".join(parts), built and f"built {built}"])) or "nothing to do"

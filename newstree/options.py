@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from topics.cut import Cut
 
 Command = Callable[..., Any]
+DAY = click.DateTime(["%Y-%m-%d"])
 
 
 def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:

@@ -11,7 +11,7 @@ from topics.filler.examples import NEWS, examples
 from topics.filler.series import pattern
 from topics.filler.wording import STRONG, WEAK, genre_by_wording
 
-THRESHOLD = 0.4
+THRESHOLD = 0.38
 UNREAD = -0.3  # what ordinary news scores by meaning, for when there is no model to read it
 OUTLET_CREDIT = 0.08
 MARGIN_WEIGHT = 2.0

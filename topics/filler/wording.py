@@ -47,7 +47,7 @@ _HEADLINES = {
         "责编|图片报道$|(?:价格|金价|汇率|牌价)(?:一览|表$)|历史上的今天|潮汐(?:时间)?表|导读$",
     ],
     ("routine", WEAK): [
-        r"\b(?:morning|evening|daily|\w+day) (?:briefing|bulletin)|\bnewsletter\b|\bround-?up\b|\bfull episode",
+        r"\b(?:morning|evening|daily|\w+day) (?:briefing|bulletin)|\bnewsletter\b|\bround-?up(?::|$)|\bfull episode",
         r"\bweather forecast|\bfixtures\b|\bstandings\b|^letters\b|\bpodcast\)?$",
         r"(?:早报|晚报|早餐|要闻|速览)\s*[|｜丨:：】\d]|天气预报|今日(?:金价|油价|汇率)",
     ],
