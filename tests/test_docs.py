@@ -14,6 +14,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -49,7 +50,7 @@ def provide(words, sample):
     if "--columns" in words:
         columns, dice = words[words.index("--columns") + 1].split(","), random.Random(0)
         rows = [{name: round(dice.gauss(20 * (number % 4), 2), 1) for name in columns} for number in range(80)]
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         path = Path(word, "wire.jsonl") if word.endswith("/") else Path(word.replace("*", "1"))
         if before in WRITES or "://" in word or path.is_absolute() or path.exists() or list(Path().glob(word)):
             continue

@@ -46,9 +46,10 @@ def scores(truth: np.ndarray, found: np.ndarray) -> dict[str, Any]:
     _, first, both = np.unique(truth << 32 | found, return_index=True, return_counts=True)
     true, got = np.bincount(truth), np.bincount(found)
     agreed, claimed, real = (int((sizes * (sizes - 1)).sum()) for sizes in (both, got, true))
+    precision, recall = ((both**2 / sizes).sum() / len(truth) for sizes in (got[found[first]], true[truth[first]]))
     return {
         "groups": int(np.count_nonzero(got)),
-        "bcubed": _f1((both**2 / got[found[first]]).sum() / len(truth), (both**2 / true[truth[first]]).sum() / len(truth)),
+        "bcubed": _f1(precision, recall),
         "pairwise": _f1(agreed / claimed if claimed else 1, agreed / real if real else 1),
     }
 

@@ -70,8 +70,8 @@ def grow(filed: Sequence[Filed], config: Config, embed: Embed | None, lessons: L
     labels = [text.label for text in leaves.texts]
     why = _filler(articles, labels, leaves, branch, embed, config, lessons or Lessons())
     kind = np.where(np.array(why) != "", Kind.FILLER, np.where(is_noise, Kind.STANDALONE, Kind.NEWS)).astype(np.uint8)
-    for leaf in np.flatnonzero(kind == Kind.STANDALONE).tolist():
-        why[leaf] = reasons.ISOLATED if density.distances[leaf, 0] > radius else reasons.SPARSE
+    for lone in np.flatnonzero(kind == Kind.STANDALONE).tolist():
+        why[lone] = reasons.ISOLATED if density.distances[lone, 0] > radius else reasons.SPARSE
 
     # Noise is no part of the story of the branch that it hangs in.
     group = np.unique(np.where(kind == Kind.NEWS, branch, -1 - np.arange(len(kind))), return_inverse=True)[1]

@@ -40,10 +40,9 @@ def evaluate(ctx: click.Context, /, path: str, labels: Path | None, as_json: boo
 
 
 def _table(result: dict[str, Any]) -> str:
+    counts = "{articles:,} articles in {stories:,} stories; {unlabelled:,} unlabelled, {labels_unused:,} labels unused"
     lines = [
-        "{articles:,} articles in {stories:,} stories; {unlabelled:,} unlabelled, {labels_unused:,} labels unused".format(
-            **result
-        ),
+        counts.format(**result),
         f"{'cut':<10}{'height':>8}{'groups':>8}{'B-cubed F1':>12}{'precision':>11}{'recall':>8}{'pairwise F1':>13}",
     ]
     for name in ("suggested", "best"):

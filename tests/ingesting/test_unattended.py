@@ -141,7 +141,7 @@ def test_dry_run_stores_nothing(cli):
     shown = cli("ingest", "day.csv", "--dry-run").stdout
     assert "title from Headline" in shown
     assert "2025-03-04T08:00:00+00:00" in shown
-    assert os.listdir() == ["day.csv"]
+    assert list(Path().iterdir()) == [Path("day.csv")]
 
 
 def test_init_writes_the_defaults_once(cli):

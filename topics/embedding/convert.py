@@ -36,7 +36,7 @@ def convert(name: str, folder: Path) -> None:
         (folder / "float32.onnx").unlink(missing_ok=True)
 
 
-class _OneText(torch.nn.Module):
+class _OneText(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.model = model

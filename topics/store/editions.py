@@ -30,4 +30,4 @@ def latest_edition(connection: sa.Connection, span: str) -> Edition | None:
 
 def _edition(row: sa.Row) -> Edition:
     cut = Cut(**row.cut | {"branches": tuple(map(tuple, row.cut["branches"]))})
-    return Edition(**row._asdict() | {"cut": cut})
+    return replace(Edition(**row._asdict()), cut=cut)

@@ -32,7 +32,8 @@ def around(connection: sa.Connection, day: str, space: str) -> Profiles | None:
     """The profiles of the days before and after, if they lie in the same vector space."""
 
     def within(days: int) -> sa.ColumnElement[bool]:
-        return profiles.c.day.between(*((date.fromisoformat(day) + timedelta(n)).isoformat() for n in (-days, days)))
+        first, last = ((date.fromisoformat(day) + timedelta(n)).isoformat() for n in (-days, days))
+        return profiles.c.day.between(first, last)
 
     query = sa.select(profiles.c.profiles).where(profiles.c.day != day, profiles.c.space == space, within(LEADING_DAYS))
     query = query.where(profiles.c.leading | within(OTHER_DAYS)).order_by(profiles.c.day, profiles.c.leading)

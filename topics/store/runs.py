@@ -110,4 +110,6 @@ def record_rejects(
 def rejected(connection: sa.Connection, limit: int | None = None) -> list[dict[str, Any]]:
     """The kept rejects, newest first, each with location, at, place, cause and raw."""
     query = sa.select(*(column for column in rejects.c if column.name != "id")).order_by(rejects.c.id.desc())
-    return [row._asdict() for row in connection.execute(query.limit(limit))]
+    return [
+        {str(name): value for name, value in row.items()} for row in connection.execute(query.limit(limit)).mappings()
+    ]
