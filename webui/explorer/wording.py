@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import MAXYEAR, date, datetime
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -37,6 +37,14 @@ def clock(moment: datetime | None, span: str = "") -> str:
     return f"{local:%H:%M}" if span in (day, LAST_24_HOURS) else f"{short_day(day)} {local:%H:%M}"
 
 
+def embargo(end: datetime) -> str:
+    """An embargo with no end is stored as one that ends in the last year there is."""
+    if end.year == MAXYEAR:
+        return translate("Embargoed until further notice")
+    year = end.astimezone(zone := stored_days().config.timezone).year
+    return translate("Embargoed until {time}", time=clock(end) + (f" ({year})" * (year != datetime.now(zone).year)))
+
+
 def marked(text: str, query: str) -> Markup:
     words = sorted(re.findall(r"\w+", query), key=len, reverse=True)
     if not words:
@@ -54,5 +62,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "long_day": long_day,
     "short_day": short_day,
     "time_of_day": clock,
+    "embargo": embargo,
     "marked": marked,
 }
