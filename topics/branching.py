@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from topics.clustering.tree import branches, gaps_between
-from topics.cut import Cut, height_for
+from topics.clustering.tree import branch_counts, branches, gaps_between
+from topics.cut import Cut
 from topics.ranking import Topics
 
-PARTS = 3
+FINER_PARTS, MOST_ANGLES = 4, 6
+HEIGHTS_TRIED = 100
 MOST_BRANCHES = 40
 
 
@@ -20,10 +21,7 @@ def finer(topics: Topics, rank: int, height: float | None = None) -> Cut | None:
     inner = gaps_between(gaps, rows)
     if not inner.any():
         return None
-    if height is None:
-        just_under = float(inner[inner < inner.max()].max(initial=0))
-        height = min(height_for(gaps, rows, PARTS, singles=False), just_under)
-    return _with_branch(topics, rows[0], rows[-1], height)
+    return _with_branch(topics, rows[0], rows[-1], parting_height(inner, FINER_PARTS) if height is None else height)
 
 
 def coarser(topics: Topics, rank: int) -> Cut | None:
@@ -48,8 +46,24 @@ def parts(topics: Topics, rank: int) -> Topics:
     stories = day.cut(Cut(height=day.build.suggested), only=only)
     if len(stories) > 1:
         return stories
-    angles = height_for(day.build.gaps, rows, int(np.clip(len(rows) // 6, 2, 5)), singles=False)
-    return day.cut(Cut(height=angles), only=only)
+    return day.cut(Cut(height=parting_height(gaps_between(day.build.gaps, rows), MOST_ANGLES)), only=only)
+
+
+def parting_height(gaps: np.ndarray, most: int) -> float:
+    """Where a branch falls most evenly into at most this many groups, with the fewest articles left on their own.
+
+    Aiming at a number of groups would often find it only near the leaves, where most articles stand alone.
+    A branch that only ever sheds single articles is cut just under its top.
+    """
+    heights, counts = branch_counts(gaps, singles=False)
+
+    def merit(height: float) -> float:
+        sizes = np.bincount(branches(gaps > height))
+        shares = sizes[sizes > 1] / sizes.sum()
+        return float(shares.sum() * (1 - shares @ shares))
+
+    tried = heights[(counts >= 2) & (counts <= most)][::-1][:HEIGHTS_TRIED]
+    return float(max(tried, key=merit, default=heights[-2:][0]))
 
 
 def _main_branch(topics: Topics, rank: int, height: float) -> np.ndarray:
