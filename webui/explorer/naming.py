@@ -18,12 +18,15 @@ class _Column:
         self.extent = extent
         self.taken: list[float] = []
 
-    def take(self, wish: float, slack: float) -> float | None:
-        """The free middle of a line that is nearest to the wish, if there is one within the slack."""
-        wish = min(max(wish, LINE / 2), self.extent - LINE / 2)
+    def take(self, wish: float, slack: float, band: "Band | None" = None) -> float | None:
+        """The free middle of a line that is nearest to the wish, if there is one within the slack and the band."""
+        first, last = LINE / 2, self.extent - LINE / 2
+        if band:
+            first, last = max(first, band.top + LINE / 3), min(last, band.bottom - LINE / 3)
+        wish = min(max(wish, first), last)
         tries = [wish, *(taken + side * LINE for taken in self.taken for side in (-1, 1))]
         for y in sorted((y for y in tries if abs(y - wish) <= slack), key=lambda y: abs(y - wish)):
-            if LINE / 2 <= y <= self.extent - LINE / 2 and all(abs(y - taken) > LINE - 1.5 for taken in self.taken):
+            if first <= y <= last and all(abs(y - taken) > LINE - 1.5 for taken in self.taken):
                 self.taken.append(y)
                 return round(y, 1)
         return None
@@ -60,7 +63,7 @@ def names(picture: "Picture") -> list[dict[str, Any]]:
         for topic in view.describe(placed)
     ]
     if is_opened:
-        inside = {rank for rank in placed if widest[rank].bottom - widest[rank].top >= 2 * LINE}
+        inside = {rank: widest[rank] for rank in placed if widest[rank].bottom - widest[rank].top >= 2 * LINE}
         found += _headlines_within(picture, column, inside, middles)
     return sorted(found + _unnamed(picture, column, [widest[rank] for rank in placed]), key=lambda name: name["y"])
 
@@ -79,7 +82,7 @@ def _unnamed(picture: "Picture", column: _Column, named: list["Band"]) -> list[d
     return found
 
 
-def _headlines_within(picture: "Picture", column: _Column, ranks: set[int], middles: np.ndarray) -> list[dict]:
+def _headlines_within(picture: "Picture", column: _Column, bands: dict[int, "Band"], middles: np.ndarray) -> list[dict]:
     """Headlines for the room that is left in these topics: of their big stories, and then of any branch."""
     layout = picture.layout
     groups = list(layout.favoured)
@@ -88,8 +91,10 @@ def _headlines_within(picture: "Picture", column: _Column, ranks: set[int], midd
         groups += sorted((np.arange(node.start, node.stop) for node in layout.nodes if node.is_tip), key=len)[::-1]
     chosen = []
     for places in groups:
-        slack = LINE * 0.7 if len(places) > 1 else LINE / 4
-        if picture.rank[places[0]] in ranks and (y := column.take(float(np.median(middles[places])), slack)):
+        band = bands.get(picture.rank[places[0]])
+        # The biggest story comes first in its branch, where the topic's name is: so it may stand a line further on.
+        slack = LINE / 4 if len(places) == 1 else LINE * (0.7 if layout.is_zoomed else 1.2)
+        if band and (y := column.take(float(np.median(middles[places])), slack, band)):
             chosen.append((layout.rows[places], y))
     labels = picture.view.day.labeller.label([rows for rows, _ in chosen])
     return [_headline(picture, label.rows[0], y) for label, (_, y) in zip(labels, chosen, strict=True)]
@@ -103,4 +108,5 @@ def _headline(picture: "Picture", row: int, y: float) -> dict[str, Any]:
         "text": build.headline[row],
         "source": build.source[row] if picture.layout.fits_headlines else "",
         "embargoed": bool(picture.view.embargoed[row]),
+        "matches": bool(picture.view.narrowing and picture.view.shortlist.matches[row]),
     }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from topics.clustering.tree import branch_around, branches
-from webui.explorer.layout import LINE, Layout
+from webui.explorer.layout import Layout
 from webui.explorer.naming import names
 from webui.explorer.view import View
 
@@ -90,7 +90,6 @@ class Picture:
                     "bottom": round(band.bottom, 1),
                     "colour": self.colour(band.rank),
                     "selected": band.rank == view.selected,
-                    "wide": band.bottom - band.top >= LINE / 2,
                 }
                 for band in self.bands
             ],

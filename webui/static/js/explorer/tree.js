@@ -7,6 +7,7 @@ import { address, onView, refresh } from "./view.js";
 const canvas = document.getElementById("canvas");
 const names = document.getElementById("names");
 const NOTHING = { extent: 10, tallest: 1, nodes: [], bands: [], names: [], matches: [], branches: [] };
+const [THIN, TALL] = [14, 200];
 let drawnAt = null;
 
 function element(tag, className, text = "", style = {}) {
@@ -18,11 +19,13 @@ function element(tag, className, text = "", style = {}) {
 function band({ id, top, bottom, colour, selected }, height) {
   const place = { top, height: Math.max(bottom - top - 1, 2), left: xOf(height) };
   const made = element("div", `band c${colour}${selected ? " selected" : ""}`, "", place);
+  made.classList.toggle("thin", place.height < THIN);
+  made.classList.toggle("tall", place.height > TALL);
   made.dataset.topic = id;
   return made;
 }
 
-function name({ y, topic, article, frame, text, rank, size, source, colour, selected, embargoed }) {
+function name({ y, topic, article, frame, text, rank, size, source, colour, selected, embargoed, matches }) {
   if (frame) {
     const button = element("button", "name smaller", `+ ${text}`, { top: y });
     button.dataset.frame = frame;
@@ -39,7 +42,8 @@ function name({ y, topic, article, frame, text, rank, size, source, colour, sele
   link.title = text;
   link.append(element("span", "place", rank));
   if (embargoed) link.append(element("span", "badge bad", names.dataset.embargo));
-  link.append(Object.assign(element("span", "text", text), { dir: "auto" }), element("span", "aside", size ?? source));
+  const words = Object.assign(element(matches ? "mark" : "span", "text", text), { dir: "auto" });
+  link.append(words, element("span", "aside", size ?? source));
   return link;
 }
 
@@ -54,7 +58,8 @@ onView((view) => {
   const tree = view.tree ?? NOTHING;
   fit(tree.tallest);
   const named = new Set(tree.names.map((one) => one.topic));
-  const bands = tree.bands.filter((one) => one.wide || named.has(one.id) || one.selected).map((one) => band(one, view.height));
+  const isSeen = (one) => one.bottom - one.top >= THIN || named.has(one.id) || one.selected;
+  const bands = tree.bands.filter(isSeen).map((one) => band(one, view.height));
   const ownCuts = tree.branches.map(([height, top, bottom]) =>
     element("div", "own-cut", "", { left: xOf(height), top, height: bottom - top }),
   );
