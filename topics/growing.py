@@ -13,7 +13,7 @@ from topics.clustering.criteria import Average
 from topics.clustering.dbscan import Density
 from topics.clustering.linkage import MAX_LEAVES, link
 from topics.clustering.neighbours import all_nearest, map_blocks
-from topics.clustering.suggestion import LONE_FIT
+from topics.clustering.suggestion import LONE_FIT, strictness
 from topics.clustering.tree import Tree
 from topics.config import Config
 from topics.errors import NewstreeError
@@ -54,7 +54,8 @@ def grow(filed: Sequence[Filed], config: Config, embed: Embed | None, lessons: L
     leaves = to_leaves(articles, embed)
     space = similarity_space(leaves, config)
     neighbours = all_nearest(space)
-    tree, suggested = link(config.linkage, space, neighbours, SCALE[config.method])
+    scale = SCALE[config.method] * strictness(len(space))
+    tree, suggested = link(config.linkage, space, neighbours, scale)
     del space
     tree, suggested = Tree(tree.order, np.maximum(tree.gaps.round(6), LEAST_GAP)), round(suggested, 6)
     branch = tree.labels(suggested)
@@ -62,9 +63,7 @@ def grow(filed: Sequence[Filed], config: Config, embed: Embed | None, lessons: L
     density = Density(neighbours.rows, Average.height(neighbours.scores), np.bincount(leaves.leaf))
     # The least radius that costs no story at the suggested cut an article.
     in_story = np.bincount(branch)[branch] > 1
-    radius = config.noise.radius or float(
-        density.distances[in_story, 0].max(initial=1 - LONE_FIT * SCALE[config.method])
-    )
+    radius = config.noise.radius or float(density.distances[in_story, 0].max(initial=1 - LONE_FIT * scale))
     _, is_noise = density.roles(radius, config.noise.min_points)
     is_noise &= density.weights == 1
     labels = [text.label for text in leaves.texts]

@@ -129,6 +129,7 @@ def test_chinese(cluster, method):
     "pair",
     [
         ["Physicians walk out demanding higher wages", "Doctors strike for better pay"],
+        ["Prime minister quits after losing confidence vote", "Premier resigns as parliament topples government"],
         ["Earthquake kills 40 in northern Japan", "日本北部发生地震，造成40人死亡"],
     ],
 )
@@ -146,7 +147,7 @@ def test_two_events_behind_one_banner(cluster, method, stop):
     rows = articles(BRIDGE[:3], "b", source="Harbour Post") + articles(NURSES, "n", source="Harbour Post")
     rows = [row | {"body": f"{banner} {row['title']}, officials said."} for row in rows]
     assert groups(cluster(rows, "--method", method)) == [["b0", "b1", "b2"], ["n0", "n1", "n2"]]
-    assert kinds(cluster([rows[0], rows[3]], "--method", method)) == {"b0": "standalone", "n0": "standalone"}
+    assert kinds(cluster([rows[1], rows[3]], "--method", method)) == {"b1": "standalone", "n0": "standalone"}
 
 
 @every_method

@@ -66,7 +66,7 @@ def test_one_branch_is_cut_without_moving_the_rest(day):
 
 
 def test_reprints_fold_under_the_earliest_and_do_not_lift_a_topic(cli, jsonl):
-    wire = " ".join(f"{line}." for line in BRIDGE)
+    wire = "The port said so on Tuesday. " + " ".join(f"{line}." for line in BRIDGE)
     reprints = articles(BRIDGE, "r", body=wire)
     reprints[3]["body"] += " Reporting by staff."
     found = parsed(cli("cluster", jsonl(reprints[::-1] + articles(NURSES, "n"))))
@@ -93,7 +93,7 @@ def test_label_is_in_the_newsrooms_language(cli, jsonl, tmp_path, language):
 
 def test_keywords_are_whole_phrases(cli, jsonl):
     found = parsed(cli("cluster", jsonl(articles(BRIDGE, "b") + articles(NURSES, "n"))))
-    assert topic_of(found, "b0")["keywords"][0].lower() == "harbour bridge"
+    assert {word.lower() for word in topic_of(found, "b0")["keywords"][:2]} == {"harbour bridge", "ship strikes"}
 
 
 def test_scores_by_hand(cli, jsonl, tmp_path):

@@ -77,7 +77,7 @@ def test_five_more_articles_leave_ids_and_changes(ingest, change):
 
 
 def test_an_old_id_resolves_after_a_merge_and_the_larger_part_keeps_it_in_a_split(ingest, cli, database):
-    rows = articles(["Earthquake kills 40 in northern Japan", "Quake in northern Japan leaves 40 dead"], "e")
+    rows = articles(["Earthquake kills dozens in northern Japan", "Quake in northern Japan leaves dozens dead"], "e")
     rows += articles(["日本北部发生地震，造成40人死亡", "日本北部地震已致40人遇难", "日本北部强震致40人死亡"], "z")
     apart = ingest(rows, "--method", "tfidf")
     english, chinese = (topic_of(apart, key)["story_id"] for key in ("e0", "z0"))

@@ -30,7 +30,7 @@ def link(linkage: str, space: Space, neighbours: Neighbours, scale: float = 1) -
     """The tree of the rows, and the height that cuts it into stories. Similarities run `scale` times as high."""
     ones = np.ones(len(space), np.float32)
     if linkage == "news":
-        tree = agglomerate(Lenient(space, ones), neighbours, floor=LEAST_RELATED)
+        tree = agglomerate(Lenient(space, ones), neighbours, floor=LEAST_RELATED * scale)
     elif linkage == "average":
         # Without embeddings no similarity is negative, and all that share no word tie at 0.
         tree = agglomerate(Average(space, ones), neighbours, floor=-np.inf if space.embedded else 0)
@@ -41,12 +41,14 @@ def link(linkage: str, space: Space, neighbours: Neighbours, scale: float = 1) -
     distances = 1 - scale * np.array(STORY_RANGE[linkage])
     low, usual, high = np.sqrt(2 * distances) if linkage == "ward" else distances
     height = suggest_height(tree, space, np.linspace(low, high, CANDIDATES), usual, scale)
-    return (_with_desks(tree, height, space, neighbours), STORY_HEIGHT) if linkage == "news" else (tree, height)
+    if linkage != "news":
+        return tree, height
+    related = min((1 + height) / 2, 1 - LEAST_RELATED * scale - 1e-3)
+    return _with_desks(tree, height, related, space, neighbours), STORY_HEIGHT
 
 
-def _with_desks(tree: Tree, height: float, space: Space, neighbours: Neighbours) -> Tree:
+def _with_desks(tree: Tree, height: float, related: float, space: Space, neighbours: Neighbours) -> Tree:
     """Keep the merges into stories and related stories, put desks on top, and give heights a fixed meaning."""
-    related = min((1 + height) / 2, 1 - LEAST_RELATED - 1e-3)
     gaps = np.append(np.interp(tree.gaps, [0, height, related], [0, STORY_HEIGHT, DESK_HEIGHT]), 0)
     desks = desk_tree(space, neighbours, tree.labels(related))
     # Ward's heights grow with size and mean little to an editor. Here each step up halves the number of branches.

@@ -1,5 +1,7 @@
 """The height at which a tree's branches are most like stories."""
 
+import math
+
 import numpy as np
 
 from topics.clustering.neighbours import map_blocks
@@ -11,6 +13,11 @@ LONE_FIT = 0.41
 EVIDENCE_PER_LEAF = 0.3
 PRIOR_WIDTH = 0.25
 STRETCH = 0.25
+
+
+def strictness(leaves: int) -> float:
+    """Among few articles, few are alike by chance, so less likeness makes a story. 1 from about 300 leaves up."""
+    return min(0.56 + 0.18 * math.log10(leaves), 1)
 
 
 def suggest_height(tree: Tree, space: Space, heights: np.ndarray, usual: float, scale: float) -> float:

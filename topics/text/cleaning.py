@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from os.path import commonprefix
 
 from topics.article import Article
 from topics.text.words import telling_words
@@ -14,6 +15,7 @@ WINDOWS = (1200, 8000)  # the wider one is read only where boilerplate took up m
 MAX_HEADLINE = 300
 LABEL_LENGTH = 120
 WITNESSES = 12
+SHORTEST_BOILERPLATE = 12  # a shorter piece is most often an abbreviation's
 
 _SENTENCE = re.compile(r"[^.!?。！？\n]{1,200}(?:[.!?。！？]+[\"'”’)]*)?\s*")
 _SUFFIX = re.compile(r"(.*\S)(?:\s+[-|–—·•»/:]{1,2}\s+|\s*[|｜]\s*|(?<=[\u3400-\u9fff])[_－—-]+)(\S.{0,45})")
@@ -23,6 +25,7 @@ _DATELINE = re.compile(
     r"^[\w ,./'-]{0,60}\([A-Z][\w .-]{1,20}\) ?[-–—]+ ?|^.{0,24}?(?:日电|日讯|[网报社]讯)\s*(?:[(（][^)）]{0,30}[)）])?"
 )
 _LINK = re.compile(r"https?://\S+")
+_PART_OF_A_WORD = re.compile(r"[A-Za-z]{1,30}$")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -48,8 +51,16 @@ def clean(articles: Sequence[Article]) -> list[Text]:
     for window in WINDOWS:
         sentences = {row: _SENTENCE.findall(articles[row].body, 0, window) for row in pending}
         boilerplate = _boilerplate(sentences, articles, headlines)
+        behind: dict[str, list[int]] = defaultdict(list)
         for row in pending:
             openings[row] = "".join([sentence for sentence in sentences[row] if sentence.strip() not in boilerplate])
+            if openings[row] and (banner := sentences[row][0].strip()) in boilerplate:
+                behind[banner].append(row)
+        for rows in behind.values():  # a banner with no full stop ends in the middle of a piece
+            if len({openings[row] for row in rows}) > 1:
+                rest = len(_PART_OF_A_WORD.sub("", commonprefix([openings[row] for row in rows])))
+                for row in rows if rest > SHORTEST_BOILERPLATE else ():
+                    openings[row] = openings[row][rest:]
         pending = [row for row in pending if len(articles[row].body) > window and len(openings[row]) < OPENING * 0.7]
     return [
         Text(headline, _trimmed(opening, article.title) or ("" if headline else article.body[:OPENING]))
@@ -76,22 +87,28 @@ def _names_source(suffix: str, article: Article) -> bool:
 
 
 def _boilerplate(sentences: dict[int, list[str]], articles: Sequence[Article], headlines: list[str]) -> set[str]:
-    """Sentences that stand under headlines with no word in common. One that reports share is no boilerplate."""
+    """Sentences that stand under headlines with little in common. One that reports share is no boilerplate."""
     holders: dict[str, list[int]] = defaultdict(list)
     for row, own in sentences.items():
         for sentence in set(map(str.strip, own)):
-            if len(sentence) > 12:  # a shorter piece is most often an abbreviation's
+            if len(sentence) > SHORTEST_BOILERPLATE:
                 holders[sentence].append(row)
 
     @cache
     def gist(row: int) -> set[str]:
         return telling_words(headlines[row] or articles[row].body[-200:])
 
+    def is_stranger(row: int, first: int, sentence: str) -> bool:
+        """A word in common may be chance, if the sentence has as little to do with the headline."""
+        own = gist(row)
+        shared = len(own & gist(first))
+        return 10 * shared <= len(own) or (shared == 1 and len(own) > 3 and len(own & telling_words(sentence)) < 2)
+
     found = set()
     for sentence, rows in holders.items():
         if len(rows) > 1:
             first, *others = rows[:: max(len(rows) // WITNESSES, 1)]
-            strangers = [row for row in others if 10 * len(gist(row) & gist(first)) <= len(gist(row))]
+            strangers = [row for row in others if is_stranger(row, first, sentence)]
             source = articles[first].source
             evidence = sum(2 if source and articles[row].source == source else 1 for row in strangers)
             if evidence >= 2 and 4 * len(strangers) >= len(others):
