@@ -25,7 +25,7 @@ import click
 import httpx
 import numpy as np
 import sqlalchemy as sa
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
 NEWSTREE = str(Path(sys.executable).with_name("newstree"))
 OPENINGS = 5
@@ -76,9 +76,10 @@ def serving(database: str, folder: str) -> Iterator[str]:
             server.terminate()
 
 
-def opened(browser: Browser, address: str) -> Page:
-    """In a new profile, so with nothing cached."""
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
+def opened(browser: Browser | BrowserContext, address: str) -> Page:
+    """Given a browser, in a new profile, so with nothing cached."""
+    page = browser.new_page()
+    page.set_viewport_size({"width": 1440, "height": 900})
     page.add_init_script(WATCH)
     page.goto(address)
     wait_until(page, "marks.tree")
@@ -101,13 +102,23 @@ def opening(browser: Browser, address: str) -> dict[str, Any]:
             loaded = page.evaluate(LOADED)
     return {
         "first_opening_ms": {name: round(at) for name, at in marks[0].items()},
-        "later_openings_median_ms": {name: round(np.median([one[name] for one in marks[1:]])) for name in marks[0]},
+        "uncached_openings_median_ms": {name: round(np.median([one[name] for one in marks[1:]])) for name in marks[0]},
         "first_view_kb": {
             "sent": sum(sent for is_plotly, sent, _ in loaded if not is_plotly) // 1000,
             "unzipped": sum(size for is_plotly, _, size in loaded if not is_plotly) // 1000,
             "plotly_js_sent_once": sum(sent for is_plotly, sent, _ in loaded if is_plotly) // 1000,
         },
     }
+
+
+def reopening(browser: Browser, address: str, folder: str) -> dict[str, int]:
+    """As on any morning but the first: Chromium has plotly.js on disk, and from the third visit compiled."""
+    launch, marks = browser.browser_type.launch_persistent_context, []
+    with closing(launch(Path(folder, "profile"), executable_path=shutil.which("chromium"))) as profile:
+        for _ in range(2 + OPENINGS):
+            with closing(opened(profile, address)) as page:
+                marks.append(page.evaluate("marks"))
+    return {name: round(np.median([one[name] for one in marks[2:]])) for name in marks[0]}
 
 
 def moved_cut(browser: Browser, address: str, moves: int) -> dict[str, int]:
@@ -189,6 +200,7 @@ def main(database: str, day: str, moves: int, editors: int, seconds: int, ingest
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             figures = opening(browser, f"{root}?day={day}")
+            figures["cached_openings_median_ms"] = reopening(browser, f"{root}?day={day}", folder)
             figures["moved_cut"] = moved_cut(browser, f"{root}?day={day}", moves)
         if editors and ingest:
             command = [NEWSTREE, "ingest", ingest]

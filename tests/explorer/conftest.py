@@ -1,5 +1,6 @@
 """One server and one browser profile for the whole folder, so that plotly.js is fetched and compiled once."""
 
+import shutil
 import threading
 from types import SimpleNamespace
 
@@ -29,8 +30,10 @@ def _site():
 
 
 @pytest.fixture(scope="package")
-def _profile(browser):
-    profile = browser.new_context(viewport=WINDOW, locale="en-GB")
+def _profile(browser, tmp_path_factory):
+    """On disk, since only there does Chromium keep compiled scripts."""
+    options = {"executable_path": shutil.which("chromium"), "viewport": WINDOW, "locale": "en-GB"}
+    profile = browser.browser_type.launch_persistent_context(tmp_path_factory.mktemp("profile"), **options)
     yield profile
     profile.close()
 
@@ -39,14 +42,17 @@ def _profile(browser):
 def visit(_site, _profile, browser, make_app):  # noqa: F811
     """Open an address on the database that NEWSTREE_DB names. A `stranger` has a browser profile of their own.
 
+    So has a page whose `clock` the test winds on, since a clock belongs to the whole profile.
     The test fails if any page logs an error or asks another site for anything.
     """
     explorers = []
 
-    def open_page(address="", *, stranger=False, **settings):
+    def open_page(address="", *, stranger=False, clock=False, **settings):
         if not explorers or settings:
             _site.app = make_app(**settings)
-        page = browser.new_page(viewport=WINDOW, locale="en-GB") if stranger else _profile.new_page()
+        page = browser.new_page(viewport=WINDOW, locale="en-GB") if stranger or clock else _profile.new_page()
+        if clock:
+            page.clock.install()
         explorers.append(Explorer(page, _site.url))
         return explorers[-1].go(address)
 

@@ -11,6 +11,16 @@ from tests.safety.serving import PASSWORD
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
+# A notice that comes or goes resizes the tree, which is then asked for again.
+SETTLED = """async (patience) => {
+  const [main, plot, canvas] = ["main", "plot", "canvas"].map((id) => document.getElementById(id));
+  const isDrawn = () => main.matches(".flat") || plot.layout?.height === canvas.clientHeight;
+  for (let waited = 0; main.hasAttribute("aria-busy") || !isDrawn(); waited += 10) {
+    if (waited > patience) throw new Error("the page never settled");
+    await new Promise((wake) => setTimeout(wake, 10));
+  }
+}"""
+
 
 def labels(export):
     return [topic["label"] for topic in export["topics"]]
@@ -43,7 +53,7 @@ class Explorer:
     def settle(self):
         self.page.wait_for_load_state()
         if self(".explorer").count():
-            self("#main:not([aria-busy]):is(.flat, :has(#plot .main-svg))").wait_for()
+            self.page.evaluate(SETTLED, PATIENCE_MS)
         return self
 
     def forgive(self, words):

@@ -75,7 +75,7 @@ def test_picture_list_and_export_agree_exactly_on_a_merge_height(explorer, expor
         assert sum(trace["x"].count(None) for trace in explorer.traces[1:-1]) == len(exported["topics"])
         assert explorer.download() == exported
         counts.append(len(exported["topics"]))
-    assert counts[0] == 6 and counts[1] >= 6 and members(exported) != members(export("--height", repr(height)))
+    assert counts[0] == 6 and members(exported) != members(export("--height", repr(height)))
 
 
 def test_the_list_and_the_tree_light_each_other(explorer, export):

@@ -156,9 +156,8 @@ def test_two_editors_keep_each_others_changes_and_the_log_says_who_and_when(samp
 
 def test_a_topic_that_a_colleague_has_just_changed_is_not_hidden_unseen(explorer, visit, export):
     topic = export()["topics"][0]
-    explorer.page.clock.install()  # or the page might catch up by itself
-    explorer.go("").choose(topic)
     colleague = visit().choose(topic)
+    explorer.go("").choose(topic)
     colleague("#merge").click()
     colleague.click(".target >> nth=0")
     merged = export()

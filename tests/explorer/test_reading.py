@@ -51,6 +51,8 @@ def test_search_narrows_the_list_and_lights_the_tree(explorer, export, query, wo
     assert word in explorer.texts(".topic mark")
     assert set(explorer.data(".band", "topic")) == set(explorer.listed)
     assert explorer.traces[-1]["y"]
+    explorer.click(".topic h2 a >> nth=0").click("#zoom-to")
+    assert any(word in headline for headline in explorer.texts("#names mark"))
 
     explorer.fill("#search", "zeppelin")
     assert explorer.texts("#list h2") == ["Nothing here matches"]

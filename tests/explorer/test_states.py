@@ -8,9 +8,7 @@ from tests.news import BRIDGE, NURSES, UNRELATED, articles
 
 
 def test_an_empty_database_says_what_to_do_and_the_day_appears_by_itself(ingest, visit):
-    explorer = visit()
-    explorer.page.clock.install()
-    explorer.go("")
+    explorer = visit(clock=True)
     assert explorer.texts("h1") == ["No articles yet"] and "newstree ingest" in explorer("code").inner_text()
     ingest(articles(BRIDGE + UNRELATED))
     explorer.page.clock.run_for(11_000)
@@ -77,12 +75,12 @@ def test_stale_data_is_flagged(ingest, visit, cli):
 
 def test_a_wall_screen_follows_an_ingest(ingest, visit):
     ingest(articles(BRIDGE + UNRELATED))
-    explorer = visit()
-    explorer.page.clock.install()
-    assert len(explorer.go("").labels) == 1
+    explorer = visit(clock=True)
+    assert len(explorer.labels) == 1
     ingest(articles(NURSES, "n"))
     explorer.page.clock.fast_forward(31_000)
     expect(explorer(".topic")).to_have_count(2)
+    explorer.settle()
 
     ingest(articles(NURSES, "later", "2025-03-05"))
     explorer.page.clock.fast_forward(31_000)
