@@ -39,6 +39,13 @@ def test_the_theme_recolours_the_tree_and_is_remembered(explorer):
     assert dark != light and explorer.go("").traces[1]["colour"] == dark
 
 
+def test_a_new_cookie_does_not_cost_the_browser_its_plotly(sample_url, make_app):
+    client = make_app().test_client()
+    script = client.get(re.search(r'data-plotly="([^"]+)', client.get("/").text)[1])
+    assert list(script.vary) == ["Accept-Encoding"] and script.cache_control.immutable
+    assert "Cookie" in client.get("/ui/view").vary
+
+
 def test_chinese_on_a_tablet(explorer, export):
     explorer.page.set_viewport_size({"width": 820, "height": 1180})
     explorer.follow("#language").choose(topic := export()["topics"][0])

@@ -58,7 +58,8 @@ def clean(articles: Sequence[Article]) -> list[Text]:
                 behind[banner].append(row)
         for rows in behind.values():  # a banner with no full stop ends in the middle of a piece
             if len({openings[row] for row in rows}) > 1:
-                rest = len(_PART_OF_A_WORD.sub("", commonprefix([openings[row] for row in rows])))
+                shared = commonprefix([openings[row] for row in rows])  # noqa: RUF071 - characters are meant
+                rest = len(_PART_OF_A_WORD.sub("", shared))
                 for row in rows if rest > SHORTEST_BOILERPLATE else ():
                     openings[row] = openings[row][rest:]
         pending = [row for row in pending if len(articles[row].body) > window and len(openings[row]) < OPENING * 0.7]
