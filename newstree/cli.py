@@ -1,5 +1,6 @@
 """The `newstree` command."""
 
+import gc
 import importlib
 import pkgutil
 from pathlib import Path
@@ -38,3 +39,4 @@ class Commands(click.Group):
 def main(ctx: click.Context, config: Path | None) -> None:
     """Cluster a day's news into a tree of topics, explore it, and hand it to the CMS."""
     ctx.obj = config
+    gc.set_threshold(50_000)  # a day's articles are many long-lived objects, and looking them over finds nothing

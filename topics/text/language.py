@@ -12,7 +12,10 @@ PRIOR_WEIGHT = 6
 DECLARED_WEIGHT = 15
 _HAN = re.compile(f"[{HAN}]")
 _KANA = re.compile("[\u3041-\u30fa]{2}")
-_ENGLISH = re.compile(r"\b(?:the|and|with|that|from|said|this|after|its|have)\b")
+_ONLY_ENGLISH = re.compile(
+    r"\b(?:the|and|with|that|from|said|says|this|after|its|have|would|could|their|which|were|been|his|they|who|you)\b"
+)
+_OFTEN_ENGLISH = re.compile(r"\b(?:of|to|in|on|for|by|as|at|it|has|be|are)\b")
 
 
 def languages(texts: Sequence[str], declared: Sequence[str | None]) -> list[str]:
@@ -36,4 +39,7 @@ def _plainly(sample: str) -> str:
     """Most news needs no model to tell, and the model takes a second to load."""
     if not sample.isascii() and 6 * len(_HAN.findall(sample)) > len(sample):
         return "ja" if _KANA.search(sample) else "zh"
-    return "en" if len(_ENGLISH.findall(sample)) > 1 or not any(map(str.isalpha, sample)) else ""
+    evidence = 2 * len(_ONLY_ENGLISH.findall(sample))
+    if evidence < 4 and sample.isascii():
+        evidence += len(set(_OFTEN_ENGLISH.findall(sample)))
+    return "en" if evidence >= 4 or not any(map(str.isalpha, sample)) else ""
