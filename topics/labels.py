@@ -13,6 +13,7 @@ from topics.clustering.tree import branches
 KEYWORDS = 6
 CANDIDATES = 20
 PHRASES_IN_LABEL = 3
+FOREIGN_WEIGHT = 0.15  # for a keyword, beside one in the newsroom's language
 _PARTS = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 
 
@@ -84,7 +85,8 @@ class Labeller:
         prominence = 1 / (1 + place / 6)
         centrality = np.bincount(text, shared[pair_of] * prominence, len(texts))
         # What counts is how much of the group has a term, and how little of the rest of the day does.
-        score = (np.bincount(pair_of, prominence) * (1 - 0.8 / count)) * self.rarity[term]
+        welcome = np.where(self.at_home[texts], 1, FOREIGN_WEIGHT)[text]
+        score = (np.bincount(pair_of, prominence * welcome) * (1 - 0.8 / count)) * self.rarity[term]
         score *= np.sqrt(np.minimum(count / self.frequency[term], 1)) * np.where(self.is_phrase[term], 1.6, 1)
         order = np.lexsort((-score, owner))
         bounds = np.searchsorted(owner, np.arange(group[-1] + 2)).tolist()
