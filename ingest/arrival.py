@@ -26,6 +26,11 @@ def settings_stamp(source: Source, config: Config) -> str:
     return digest(ascii(settings).encode())
 
 
+def to_read_again(stamps: Mapping[str, str]) -> dict[str, str]:
+    """The stamps less those by which a source passes for unchanged. Its fetched pages and full texts stay known."""
+    return {name: value for name, value in stamps.items() if name not in ("digest", "etag", "last-modified")}
+
+
 def read_bytes(data: bytes, name: str, intake: Intake) -> Reading:
     read_content(Content(data, name), intake)
     return intake.finish()

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
+from ingest.arrival import to_read_again
 from ingest.identity import Register, keys_of
 from ingest.reading import Reading
 from ingest.sources import read_sources
@@ -33,7 +34,10 @@ def ingest(
     with ingest_lock(database, wait), _recorded(database, tally):
         with database.read() as connection:
             # A source with rejects is read again, so that every run reports them until they are mended.
-            stamps = {s.location: s.stamps for s in runs.source_statuses(connection) if not (s.rejected or s.error)}
+            stamps = {
+                status.location: to_read_again(status.stamps) if status.rejected or status.error else status.stamps
+                for status in runs.source_statuses(connection)
+            }
         now = datetime.now(UTC)
         for number, reading in enumerate(read_sources(sources, config, stamps), 1):
             tally.count(reading)
@@ -100,7 +104,7 @@ def _store(connection: sa.Connection, reading: Reading, config: Config, now: dat
 
 def _record_source(connection: sa.Connection, reading: Reading, config: Config, now: datetime, added: int) -> None:
     values: dict[str, object] = {"error": reading.error, "quiet_after_hours": reading.quiet_after_hours}
-    values |= {"read": len(reading.articles), "rejected": len(reading.rejects)}
+    values |= {"read": reading.read, "rejected": len(reading.rejects)}
     if not reading.error:
         values |= {"last_success": now, "stamps": reading.stamps, "format": reading.format}
     runs.record_source(connection, reading.location, now, added=added, **values)

@@ -19,6 +19,7 @@ class Reading:
     """`location` holds no secret, so it may be stored and shown. `error` means that the source as a whole failed.
 
     `stamps` say what was read (an ETag, a file's digest), so that the next run can pass over what has not changed.
+    `completed` counts the teasers left out of `articles` because an earlier run fetched their full text.
     """
 
     location: str
@@ -26,8 +27,13 @@ class Reading:
     articles: list[Article] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
     skipped: int = 0
+    completed: int = 0
     error: str | None = None
     unchanged: bool = False
     stamps: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     quiet_after_hours: float | None = None
+
+    @property
+    def read(self) -> int:
+        return len(self.articles) + self.completed

@@ -24,13 +24,13 @@ class Tally:
     problems: list[str] = field(default_factory=list)
 
     def count(self, reading: Reading) -> None:
-        self.read += len(reading.articles)
+        self.read += reading.read
         self.undated += sum(not article.published_at and not article.withdrawn for article in reading.articles)
         self.skipped += reading.skipped
         self.rejected += len(reading.rejects)
         self.unchanged += reading.unchanged
         self.failed += bool(reading.error)
-        self.usable += bool(reading.articles) or not (reading.error or reading.rejects)
+        self.usable += bool(reading.read) or not (reading.error or reading.rejects)
         self.problems += [f"{reading.location}: {reading.error}"] if reading.error else []
         self.problems += [f"{reading.location}, {r.where}: {r.cause}" for r in reading.rejects[:SHOWN_REJECTS]]
         if len(reading.rejects) > SHOWN_REJECTS:

@@ -142,6 +142,7 @@ class Web:
                 return article
             completed.add(mark := digest(repr(article).encode())[:12])
             if mark in earlier:
+                reading.completed += 1
                 return None
             try:
                 download = await self._fetcher.get(web_address(article.url), trust)

@@ -6,6 +6,7 @@ import logging
 import socket
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -272,6 +273,15 @@ def test_a_failed_full_text_keeps_the_teaser_and_is_tried_next_run(serve, rss):
     [first] = fetch(server.url, full_text=True, limits={"retries": 0})
     assert first.articles[0].body == "Read on" and "503" in first.rejects[0].cause
     assert fetch(server.url, full_text=True, last=first)[0].articles[0].body == STORY.strip()
+
+
+def test_rejects_and_failures_do_not_make_the_next_run_fetch_every_page_again(cli, serve, rss):
+    feed = rss(teaser("/bridge"), teaser("/gone"), "<title>Vote</title><pubDate>03/04/2025</pubDate>")
+    server = serve({"/": [feed, feed, (404, {}, ""), feed], "/bridge": PAGE})
+    Path("config.yaml").write_text(f"method: tfidf\nsources: [{{location: '{server.url}', full_text: true}}]")
+    said = [cli("ingest", status=status).stderr for status in (3, 3, 1, 3)]
+    assert (server.hits["/bridge"], server.hits["/gone"]) == (1, 1)
+    assert "ambiguous" in said[-1] and "2 read, 0 new" in said[-1]
 
 
 def posts(days, header="Link", broken=None):
