@@ -12,6 +12,7 @@ from topics.clustering.tree import branches
 
 KEYWORDS = 6
 CANDIDATES = 20
+MOST_WEIGHED = 1000  # a larger group is labelled from an even sample of its texts
 PHRASES_IN_LABEL = 3
 FOREIGN_WEIGHT = 0.15  # for a keyword, beside one in the newsroom's language
 _PARTS = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
@@ -52,9 +53,13 @@ class Labeller:
         is_original = (np.diff(build.leaf[rows], prepend=-1) != 0) | (np.diff(group, prepend=-1) != 0)
         texts, of_text = rows[is_original], group[is_original]
 
-        candidates, centrality = self._weigh_terms(texts, of_text)
+        stride = -(-np.bincount(of_text) // MOST_WEIGHED)
+        firsts = np.searchsorted(of_text, np.arange(len(groups)))
+        weighed = (np.arange(len(texts)) - firsts[of_text]) % stride[of_text] == 0
+        centrality = np.zeros(len(texts))
+        candidates, centrality[weighed] = self._weigh_terms(texts[weighed], of_text[weighed], stride)
         merit = (centrality + 0.01) * build.fitness[texts]
-        leads = np.lexsort((-merit, ~self.at_home[texts], of_text))[np.searchsorted(of_text, np.arange(len(groups)))]
+        leads = np.lexsort((-merit, ~self.at_home[texts], of_text))[firsts]
         time = build.published[texts]
         time[leads] = -np.inf
         text_of_row = np.cumsum(is_original) - 1
@@ -72,8 +77,11 @@ class Labeller:
             labels.append(Label(text, keywords, reading[start : start + size], broad, *story))
         return labels
 
-    def _weigh_terms(self, texts: np.ndarray, group: np.ndarray) -> tuple[list[list[int]], np.ndarray]:
-        """Each group's best terms, and how much of its group's shared wording each text has."""
+    def _weigh_terms(self, texts: np.ndarray, group: np.ndarray, stride: np.ndarray) -> tuple[list, np.ndarray]:
+        """Each group's best terms, and how much of its group's shared wording each text has.
+
+        Each text stands for its group's `stride` texts.
+        """
         terms = self.build.terms[texts]
         text, place = np.nonzero(terms >= 0)
         pairs, pair_of, count = np.unique(
@@ -87,7 +95,8 @@ class Labeller:
         # What counts is how much of the group has a term, and how little of the rest of the day does.
         welcome = np.where(self.at_home[texts], 1, FOREIGN_WEIGHT)[text]
         score = (np.bincount(pair_of, prominence * welcome) * (1 - 0.8 / count)) * self.rarity[term]
-        score *= np.sqrt(np.minimum(count / self.frequency[term], 1)) * np.where(self.is_phrase[term], 1.6, 1)
+        share = np.minimum(count * stride[owner] / self.frequency[term], 1)
+        score *= np.sqrt(share) * np.where(self.is_phrase[term], 1.6, 1)
         order = np.lexsort((-score, owner))
         bounds = np.searchsorted(owner, np.arange(group[-1] + 2)).tolist()
         ranked = term[order]

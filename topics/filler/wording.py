@@ -7,6 +7,7 @@ STRONG, WEAK = 1.0, 0.55
 _SIGNS = "aries|taurus|gemini|cancer|leo|virgo|libra|scorpio|sagittarius|capricorn|aquarius|pisces"
 _PUZZLES = "wordle|quordle|crossword|sudoku"
 _PRICE = r"[$£€]\d[\d,.]*(?![\d,.]* ?(?:[mbk]n?\b|[mb]illion|tr))"
+_BARGAIN = rf"{_PRICE}|\b(?:you|your|these|this|today|now|get|save|sale|top|best|holiday|christmas|friday|monday)\b"
 
 _HEADLINES = {
     ("puzzle", STRONG): [
@@ -27,8 +28,10 @@ _HEADLINES = {
         r"券后|领券|包邮|到手价|限时特惠|今日好价|\d ?元.*(?:直降|探底|大促|秒杀)|(?:直降|探底|大促|秒杀|补后).*\d ?元",
     ],
     ("shopping", WEAK): [
-        rf"^(?:the )?(?:\d+ )?best\b|\b(?:just|only|as (?:low|little) as|for under|down to) {_PRICE}",
-        r"\bon sale\b|\bdeals\b|\bgifts\b|\bdiscount|\b(?:lowest|lowest[- ]ever|black friday) price\b",
+        rf"^(?:the )?(?:\d+ )?best\b(?! buy)|\b(?:just|only|as (?:low|little) as|for under|down to) {_PRICE}",
+        r"(?<!go )\bon sale\b|\bgifts\b|\b(?:lowest|lowest[- ]ever|black friday) price\b",
+        # Alone, "deals" and "discount" are as often the business desk's words.
+        rf"(?:\bdeals\b|\bdiscount).*(?:{_BARGAIN})|(?:{_BARGAIN}).*(?:\bdeals\b|\bdiscount)",
         r"^(?:snag|grab)\b|\bpre-?orders?\b|\bto buy (?:in|for|now)\b|\byou can buy\b",
     ],
     ("lottery", STRONG): [
@@ -66,14 +69,19 @@ _SECTIONS = {
     "routine": "corrections|cartoons?",
     "advice": "recipes?|how-to",
 }
+_REPORTING = re.compile(
+    r"^exclusive\b|独家|[:-] ?(?:sources?|reports?|study)$|\b(?:says|sees|warns|lawsuit|billion|ipo|earnings|profit)\b"
+)
 _RULES = {evidence: re.compile("|".join(patterns)) for evidence, patterns in _HEADLINES.items()}
 _SECTION = re.compile("/(?:{})/".format("|".join(f"(?P<{genre}>{names})" for genre, names in _SECTIONS.items())))
 
 
 def genre_by_wording(headline: str, url: str | None, section: str | None) -> tuple[str, float]:
-    """The likeliest genre of filler and the weight of the evidence, or ("", 0)."""
+    """The likeliest genre of filler, or "", and the weight of the evidence. A reporter's wording counts against."""
     headline = headline.lower().replace("’", "'")
     weight, genre = max(((w, genre) for (genre, w), rule in _RULES.items() if rule.search(headline)), default=(0.0, ""))
+    if weight < STRONG and _REPORTING.search(headline):
+        weight -= WEAK
     # A section alone is weak: on a business site, /deals/ is about takeovers.
     place = _SECTION.search(f"{url or ''} /{section or ''}/".lower())
     return (genre or str(place.lastgroup), weight + WEAK) if place else (genre, weight)

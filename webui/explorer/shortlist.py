@@ -9,7 +9,7 @@ from topics.build import Kind
 from topics.config import Config
 from topics.cut import Cut
 from topics.day import Day
-from topics.ranking import Topics
+from topics.ranking import NOISE, Topics
 from webui.explorer.narrowing import Narrowing, matching_rows
 
 TABS = {
@@ -78,12 +78,11 @@ class Shortlist:
 
     def tray(self, tab: str) -> np.ndarray:
         """A tray's rows, newest first."""
-        return self._noise[(self.day.kind[self._noise] == Kind.FILLER) == (tab == "filler")]
-
-    @cached_property
-    def _noise(self) -> np.ndarray:
         noise = self.topics.noise
-        return noise[self.matches[noise]]
+        return noise[self._in_tray(tab)[noise]]
+
+    def _in_tray(self, tab: str) -> np.ndarray:
+        return (self.topics.rank == NOISE) & self.matches & ((self.day.kind == Kind.FILLER) == (tab == "filler"))
 
     def count(self, tab: str) -> int:
-        return len(self.tray(tab) if tab in TRAYS else self.ranks(tab))
+        return int(np.count_nonzero(self._in_tray(tab))) if tab in TRAYS else len(self.ranks(tab))
