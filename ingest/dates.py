@@ -34,6 +34,7 @@ _CLOCK = re.compile(
     (?:\s*\([^()]*\)|\s(?-i:[A-Z]{3,4})$)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_DOTTED_CLOCK = re.compile(r"(.*\d{4}.*[ T])(\d\d?\.\d\d(?:\.\d\d)?)")
 _AFTERNOON = ("p", "下午", "傍晚", "晚上", "晚间", "晚間", "午後", "오후")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})\s*[-/.年년]\s*(\d{1,2})\s*[-/.月월]\s*(\d{1,2})(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
@@ -85,6 +86,8 @@ class Dates:
             return None
         if _NUMBER.fullmatch(text):
             return _from_number(text)
+        if ":" not in text and (dotted := _DOTTED_CLOCK.fullmatch(text)):
+            text = dotted[1] + dotted[2].replace(".", ":")
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")

@@ -10,6 +10,8 @@ from ingest.limits import MAX_LISTED_FEEDS, UnreadableError
 from ingest.readers import feeds, pages, wires, xml
 
 _HTML_ROOTS = ("html", "head", "body", "meta", "title", "div", "p", "h1", "script", "link", "center", "br")
+# What an article carries has titles and links too, and there is often more of it than of articles.
+_ATTACHED = re.compile(r"(?:image|photo|picture|video|attachment|comment|author|tag)s?|gallery|related.*", re.I)
 
 
 def read(content: Content, intake: Intake) -> None:
@@ -56,7 +58,12 @@ def _read_records(root: xml.Element, intake: Intake) -> None:
         if sum(known) > best_known:
             tags = {element.tag for element, count in zip(level, known, strict=True) if count}
             best, best_known = [element for element in level if element.tag in tags], sum(known)
-        level = [child for element in level for child in element if len(child) or child.attrib]
+        level = [
+            child
+            for element, has_text in zip(level, known, strict=True)
+            for child in element
+            if (len(child) or child.attrib) and not (has_text and _ATTACHED.fullmatch(xml.name_of(child)))
+        ]
     if not best:
         raise UnreadableError(
             f"it is XML, but <{xml.name_of(root)}> is no feed or wire format, and no element has a title or a body. "

@@ -91,6 +91,8 @@ class _Records:
         self.intake.reading.columns = self.fields.used
 
     def _document(self, document: Any, where: str, raw: Raw) -> None:
+        if not where and isinstance(document, dict):
+            document = self._rows(document) or document
         if isinstance(document, dict) and self._is_article(document):
             return self._record(document, where or "item 1", raw)
         records = self._unwrapped(document)
@@ -106,6 +108,21 @@ class _Records:
         for number, record in enumerate(records, 1):
             self._record(record, f"{where}, item {number}".lstrip(", "), partial(_raw, record))
         return None
+
+    def _rows(self, table: dict[str, Any]) -> list[dict[str, Any]]:
+        """The rows of a data frame, saved as its `columns` and `data`, or column by column. None of anything else."""
+        names, rows, columns = table.get("columns"), table.get("data"), list(table.values())
+        if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+        if not self.fields.recognise(list(table)):
+            return []
+        if all(isinstance(column, dict) and all(map(str.isdecimal, column)) for column in columns):
+            indexes = dict.fromkeys(index for column in columns for index in column)
+            return [{name: column.get(index) for name, column in table.items()} for index in indexes]
+        if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+            rows = [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
+            return [] if any(map(self._holds_articles, columns)) else rows
+        return []
 
     def _is_article(self, record: dict[str, Any]) -> bool:
         """A feed or a page of results may have a title too, but it also has a list of things with titles."""

@@ -133,3 +133,9 @@ def test_anything_gives_utc_or_none_or_a_question(spelling):
         assert "date_order" in str(error)
     else:
         assert moment is None or moment.tzinfo is UTC
+
+
+@pytest.mark.parametrize("spelling", ["2025-03-14 15.30", "14.3.2025 klo 15.30", "14/03/2025 15.30.00"])
+def test_a_time_written_with_dots(read, spelling):
+    [article] = read("dots.csv", f"title,date\nBridge shut,{spelling}\n").articles
+    assert article.published_at.isoformat() == "2025-03-14T15:30:00+00:00"

@@ -125,3 +125,9 @@ def test_any_bytes_give_articles_or_a_cause_never_a_crash(read, name, start, res
     reading = read(name, start + rest)
     assert "could not be read (" not in (reading.error or "")
     assert all(article.title or article.body for article in reading.articles)
+
+
+def test_the_pictures_of_an_xml_article_are_no_articles(read):
+    images = "<image><title>Pier</title><url>https://post.example/pier.jpg</url></image>" * 3
+    article = f"<article><title>Bridge shut</title><body>All day.</body><images>{images}</images></article>"
+    assert [one.title for one in read("cms.xml", f"<articles>{article}</articles>").articles] == ["Bridge shut"]

@@ -136,3 +136,16 @@ def test_no_line_of_any_shape_costs_its_neighbours(read, records):
     assert reading.error is None
     assert reading.articles[0] == reading.articles[-1] == FERRY
     assert all(article.title or article.body or article.withdrawn for article in reading.articles)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        {"id": {"0": 7, "1": 8}, "title": {"0": "Bridge shut", "1": "Ferry stops"}},
+        {"id": [7, 8], "title": ["Bridge shut", "Ferry stops"]},
+        {"columns": ["id", "title"], "index": [0, 1], "data": [[7, "Bridge shut"], [8, "Ferry stops"]]},
+    ],
+)
+def test_a_data_frame_gives_an_article_a_row(read, frame):
+    found = read("frame.json", json.dumps(frame)).articles
+    assert [(article.id, article.title) for article in found] == [("7", "Bridge shut"), ("8", "Ferry stops")]
