@@ -1,5 +1,7 @@
 """A newsroom's own labels: the story of each article, by id."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 import orjson
@@ -7,19 +9,30 @@ import orjson
 from ingest.content import Content, read_file
 from ingest.limits import UnreadableError
 from ingest.tables import read_table
+from ingest.text import plain_line
 from topics.errors import NewstreeError
 
 STORY_COLUMNS = ("story", "story_id", "label", "topic", "cluster")
+_NO_STORY = ("", "-", "n/a", "#n/a", "nan", "null", "none", "无")
 
 
 def read_story_labels(path: Path) -> dict[str, str]:
-    """An article with an empty story stands alone."""
+    """An article with an empty story, or one such as n/a, stands alone."""
     stories: dict[str, str] = {}
     for article, story in _from_json(path) if path.suffix.lower() == ".json" else _from_table(path):
-        story = story.strip().casefold() or f"\0{article}"
-        if stories.setdefault(article.strip(), story) != story:
+        article = _whole(article.strip())
+        story = _whole(unicodedata.normalize("NFKC", plain_line(story)).casefold().rstrip(".。"))
+        story = f"\0{article}" if story in _NO_STORY else story
+        if stories.setdefault(article, story) != story:
             raise NewstreeError(f"{path} gives the article {article} two stories")
+    if not stories:
+        raise NewstreeError(f"{path} has no labels")
     return stories
+
+
+def _whole(text: str) -> str:
+    """pandas writes 1001.0 in a column of numbers that has gaps."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", text)
 
 
 def _from_json(path: Path) -> list[tuple[str, str]]:
