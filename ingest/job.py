@@ -11,12 +11,13 @@ from ingest.identity import Register, keys_of
 from ingest.reading import Reading
 from ingest.sources import read_sources
 from ingest.tally import Tally
+from ingest.watching import Watch
 from topics.article import Filed
 from topics.build import LAST_24_HOURS
 from topics.config import Config, Source
 from topics.errors import NewstreeError, StoreError
 from topics.progress import Progress, quietly
-from topics.store import articles, builds, runs
+from topics.store import articles, builds, runs, upkeep
 from topics.store.database import Database
 from topics.store.lock import WAIT_SECONDS, ingest_lock
 
@@ -39,13 +40,18 @@ def ingest(
                 for status in runs.source_statuses(connection)
             }
         now = datetime.now(UTC)
+        watch = Watch(now)
         for number, reading in enumerate(read_sources(sources, config, stamps), 1):
             tally.count(reading)
             with database.write() as connection:
                 added = _store(connection, reading, config, now, tally) if reading.articles else 0
-                _record_source(connection, reading, config, now, added)
+                watch.record(connection, reading, added)
             progress("Reading", number, max(number, len(sources)))
             del reading
+        with database.write() as connection:
+            watch.record_folders(connection)
+            if list(sources) == config.sources:
+                upkeep.retire_sources(connection, now)
         _build(database, config, tally, progress)
     return tally
 
@@ -100,15 +106,6 @@ def _store(connection: sa.Connection, reading: Reading, config: Config, now: dat
     tally.added += len(added)
     tally.revised += len(revised)
     return len(added)
-
-
-def _record_source(connection: sa.Connection, reading: Reading, config: Config, now: datetime, added: int) -> None:
-    values: dict[str, object] = {"error": reading.error, "quiet_after_hours": reading.quiet_after_hours}
-    values |= {"read": reading.read, "rejected": len(reading.rejects)}
-    if not reading.error:
-        values |= {"last_success": now, "stamps": reading.stamps, "format": reading.format}
-    runs.record_source(connection, reading.location, now, added=added, **values)
-    runs.record_rejects(connection, reading.location, now, [(r.where, r.cause, r.raw) for r in reading.rejects])
 
 
 def _build(database: Database, config: Config, tally: Tally, progress: Progress) -> None:

@@ -20,6 +20,7 @@ class Reading:
 
     `stamps` say what was read (an ETag, a file's digest), so that the next run can pass over what has not changed.
     `completed` counts the teasers left out of `articles` because an earlier run fetched their full text.
+    `folder` is the location of the folder or pattern through which a file was found.
     """
 
     location: str
@@ -33,6 +34,7 @@ class Reading:
     stamps: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     quiet_after_hours: float | None = None
+    folder: str = ""
 
     @property
     def read(self) -> int:

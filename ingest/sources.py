@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -79,9 +80,10 @@ class _Run:
                 str(Path(location, path.relative_to(folder)) if folder else Secrets(source).hidden(str(path)))
             )
             if path.suffix.lower() in _MEDIA:
-                yield Reading(place, "picture", skipped=1, quiet_after_hours=source.quiet_after_hours)
+                yield Reading(place, "picture", skipped=1, quiet_after_hours=source.quiet_after_hours, folder=location)
             else:
-                yield from self._file(path, place, source)
+                for reading in self._file(path, place, source):  # the feeds of a list stay sources of their own
+                    yield replace(reading, folder=location) if reading.location == place else reading
         if empty:
             yield failed(location, source, UnreadableError("the folder has no files" if folder else "no file matches"))
 

@@ -10,6 +10,9 @@ EXIT_STATUS = {"done": 0, "failed": 1, "partial": 3}
 
 @dataclass
 class Tally:
+    """A `dry` run never looks at the store, so it cannot say what is new."""
+
+    dry: bool = False
     read: int = 0
     added: int = 0
     revised: int = 0
@@ -52,7 +55,9 @@ class Tally:
             f"source{'s' * (self.failed > 1)} failed": self.failed,
             "embedded": self.embedded,
         }
-        parts = [f"{self.read:,} read", f"{self.added:,} new"] if self.usable or self.problems else []
+        parts = (
+            [f"{self.read:,} read", "" if self.dry else f"{self.added:,} new"] if self.usable or self.problems else []
+        )
         parts += [f"{count:,} {what}" for what, count in counts.items() if count]
         built = ", ".join(self.built) if len(self.built) < 5 else f"{len(self.built)} spans from {self.built[0]}"
-        return "; ".join(filter(None, [", ".join(parts), built and f"built {built}"])) or "nothing to do"
+        return "; ".join(filter(None, [", ".join(filter(None, parts)), built and f"built {built}"])) or "nothing to do"

@@ -32,7 +32,15 @@ def _language_code(tag: str) -> str:
     return code[1]
 
 
+def _selective(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    if pattern.search("") and (found := pattern.search("Any headline")) and not found[0]:
+        raise ValueError("is blank or matches everything. Look for a stray |, and quote a pattern that starts with #")
+    return pattern
+
+
 WebAddress = Annotated[str, AfterValidator(_web_address)]
+Pattern = Annotated[re.Pattern[str], AfterValidator(_selective)]
+Hours = Annotated[float, Field(gt=0, le=1_000_000)]
 
 
 class Section(BaseModel):
@@ -49,7 +57,7 @@ class Source(Section):
     fields: dict[ArticleField, str] = {}
     headers: dict[str, str] = {}
     full_text: bool = False
-    quiet_after_hours: float | None = Field(default=48, gt=0)
+    quiet_after_hours: Hours | None = 48
 
     @model_validator(mode="before")
     @classmethod
@@ -69,10 +77,10 @@ class Noise(Section):
 
 
 class Filler(Section):
-    titles: list[re.Pattern[str]] = []
-    urls: list[re.Pattern[str]] = []
+    titles: list[Pattern] = []
+    urls: list[Pattern] = []
     examples: list[str] = []
-    never: list[re.Pattern[str]] = []
+    never: list[Pattern] = []
 
 
 class Delivery(Section):
@@ -110,9 +118,19 @@ class Config(Section):
     noise: Noise = Noise()
     filler: Filler = Filler()
     public_url: WebAddress | None = None
-    stale_after_hours: float = Field(default=26, gt=0)
+    stale_after_hours: Hours = 26
     deliveries: list[Delivery] = []
     dask_scheduler: str | None = None
+
+
+_SECTIONS: dict[str, type[Section]] = {
+    "": Config,
+    "sources": Source,
+    "fetching": Fetching,
+    "noise": Noise,
+    "filler": Filler,
+    "deliveries": Delivery,
+}
 
 
 class Environment(BaseSettings):
@@ -165,8 +183,12 @@ def validated(values: dict[str, Any], origin: str) -> Config:
 
 def _explain(fault: Any) -> str:
     where = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "zoneinfo_str":
+        return f"{where}: {fault['input']!r} is not a zone's name, such as Europe/Paris or Asia/Shanghai"
     if fault["type"] != "extra_forbidden":
         return f"{where}: {fault['msg'].removeprefix('Value error, ')}"
-    known = {key for section in Section.__subclasses__() for key in section.model_fields}
-    close = difflib.get_close_matches(str(fault["loc"][-1]).lower(), known, 1)
+    key, section = str(fault["loc"][-1]), _SECTIONS[fault["loc"][0] if len(fault["loc"]) > 1 else ""]
+    if homes := [name for name, other in _SECTIONS.items() if key in other.model_fields]:
+        return f"unknown key {where} (it belongs {f'under {homes[0]}' if homes[0] else 'at the top level'})"
+    close = difflib.get_close_matches(key.lower(), section.model_fields, 1)
     return f"unknown key {where}" + (f" (did you mean {close[0]}?)" if close else "")

@@ -29,7 +29,9 @@ def evaluate(ctx: click.Context, /, path: str, labels: Path | None, as_json: boo
     from topics.batch import cluster_batch
 
     config = configured(ctx.obj, **method)
-    stories = read_story_labels(labels or Path(path.removesuffix(".gz")).with_suffix(".truth.json"))
+    day_file = Path(path.removesuffix(".gz"))
+    labels = labels or day_file.parent / f"{day_file.stem}.truth.json"
+    stories = read_story_labels(labels)
     with progress_bars() as progress:
         filed, tally = read_batch(chosen_sources([path], config), config)
         day = cluster_batch(filed, config, progress) if filed or not tally.problems else None

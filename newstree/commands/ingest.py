@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -34,6 +35,8 @@ def ingest(ctx: click.Context, /, locations: tuple[str, ...], dry_run: bool, wai
     from ingest import job
     from topics.store.database import Database
 
+    if math.isnan(wait):
+        raise click.UsageError("--wait must be a number of seconds")
     config = configured(ctx.obj, **method)
     sources = chosen_sources(locations, config)
     if dry_run:
@@ -76,7 +79,7 @@ def _preview(sources: "list[Source]", config: "Config") -> "Tally":
     from ingest.sources import read_sources
     from ingest.tally import Tally
 
-    tally = Tally()
+    tally = Tally(dry=True)
     for reading in read_sources(sources, config):
         tally.count(reading)
         if reading.error:

@@ -12,7 +12,9 @@ def init(ctx: click.Context) -> None:
 
     Example: newstree init
     """
-    path = ctx.obj or Path("config.yaml")
+    from topics.config import Environment
+
+    path = ctx.obj or Environment().config or Path("config.yaml")
     try:
         with path.open("xb") as file:
             file.write((Path(__file__).parents[1] / "config.yaml").read_bytes())

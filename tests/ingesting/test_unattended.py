@@ -107,6 +107,38 @@ def test_a_source_that_has_gone_quiet(cli, jsonl, database):
     assert "quiet    wire.jsonl" in cli("status", status=3).stdout
 
 
+def test_a_folder_goes_quiet_and_fails_as_a_whole(cli, jsonl, database):
+    Path("config.yaml").write_text("method: tfidf\nsources: [wires]")
+    Path("wires").mkdir()
+    cli("ingest", status=1)
+    jsonl(articles(NURSES, "n"), "wires/old.jsonl")
+    cli("ingest")
+    with database.write() as connection:
+        connection.execute(tables.sources.update().values(last_new=datetime.now(UTC) - timedelta(hours=49)))
+    assert "quiet    wires\n" in cli("status", status=3).stdout
+    jsonl(articles(BRIDGE, "b"), "wires/new.jsonl")
+    Path("wires/bad.csv").touch()
+    cli("ingest", status=3)
+    assert "wires/bad.csv: it is empty" in cli("status", status=3).stdout
+    Path("wires/bad.csv").unlink()
+    cli("ingest")
+    assert "quiet" not in cli("status").stdout
+
+
+def test_a_source_taken_out_of_the_config_is_not_waited_for(cli, jsonl, database):
+    kept, _ = jsonl(articles(NURSES, "n"), "kept.jsonl"), jsonl(articles(BRIDGE, "b"), "old.jsonl")
+    Path("config.yaml").write_text("method: tfidf\nsources: [kept.jsonl, old.jsonl, typo.jsonl]")
+    cli("ingest", status=3)
+    cli("ingest", kept.name)
+    cli("status", status=3)
+    with database.write() as connection:
+        old = tables.sources.update().where(tables.sources.c.location == "old.jsonl")
+        connection.execute(old.values(last_new=datetime.now(UTC) - timedelta(hours=49)))
+    Path("config.yaml").write_text("method: tfidf\nsources: [kept.jsonl]")
+    cli("ingest")
+    assert "typo.jsonl" not in cli("status").stdout
+
+
 def test_days_follow_the_newsrooms_zone_and_the_future_is_never_latest(cli, jsonl, database_url):
     Path("config.yaml").write_text("method: tfidf\ntimezone: Asia/Shanghai")
     tomorrow = (datetime.now(UTC) + timedelta(hours=30)).isoformat()
@@ -138,7 +170,9 @@ def test_a_day_past_the_limit_is_refused_and_kept(cli, jsonl, database_url, monk
 
 def test_dry_run_stores_nothing(cli):
     Path("day.csv").write_text("Headline;Date\nBridge shut;2025-03-04 08:00\n")
-    shown = cli("ingest", "day.csv", "--dry-run").stdout
+    result = cli("ingest", "day.csv", "--dry-run")
+    shown = result.stdout
+    assert result.stderr == "1 read\n"
     assert "title from Headline" in shown
     assert "2025-03-04T08:00:00+00:00" in shown
     assert list(Path().iterdir()) == [Path("day.csv")]
@@ -148,6 +182,20 @@ def test_init_writes_the_defaults_once(cli):
     cli("init")
     assert load_config() == Config()
     assert "already there" in cli("init", status=1).stderr
+
+
+def test_init_writes_the_file_that_the_other_commands_read(cli, monkeypatch):
+    monkeypatch.setenv("NEWSTREE_CONFIG", "desk.yaml")
+    cli("init")
+    assert load_config() == Config()
+
+
+def test_a_backup_replaces_neither_the_databases_files_nor_a_pipe(cli, jsonl):
+    cli("ingest", jsonl(articles(NURSES)), *TFIDF)
+    os.mkfifo("pipe")
+    for name in ("newstree.db", "newstree.db-wal", "pipe"):
+        cli("backup", name, status=1)
+    cli("backup", "newstree.db.bak")
 
 
 def test_prune(cli, jsonl, database):
@@ -191,6 +239,8 @@ def test_backup_restores(cli, jsonl, database):
         (["export", "--topics", "0"], 2, "1 or more"),
         (["export", "-o", "nowhere/out.json"], 1, "nowhere/out.json"),
         (["ingest"], 2, "name a file"),
+        (["ingest", "day.csv", "--wait", "nan"], 2, "--wait"),
+        (["evaluate", "."], 1, "truth.json: no such file"),
         (["cluster", "missing.csv"], 1, "missing.csv"),
         (["rebuild", "--day", "2020-01-01"], 1, "no stored day"),
         (["--config", "missing.yaml", "status"], 1, "missing.yaml"),
@@ -205,7 +255,12 @@ def test_bad_arguments_name_their_cause(cli, sample_url, arguments, status, caus
     [
         ("methd: tfidf", "unknown key methd (did you mean method?)"),
         ("method: lda", "'hybrid', 'sentence' or 'tfidf'"),
-        ("timezone: Mars/Olympus", "timezone"),
+        ("timezone: Mars/Olympus", "timezone: 'Mars/Olympus' is not a zone's name, such as Europe/Paris"),
+        ("sources: [a.csv]\nfull_text: true", "unknown key full_text (it belongs under sources)"),
+        ("fetching: {method: tfidf}", "it belongs at the top level"),
+        ("sources: [{location: a.csv, nam: Post}]", "did you mean name?"),
+        ("stale_after_hours: 1e12", "stale_after_hours"),
+        ("filler:\n  titles:\n    - #ad", "filler.titles.0: is blank or matches everything"),
         ("filler: {titles: ['(']}", "filler.titles.0"),
         ("method: tfidf\nmethod: hybrid", "stands twice"),
         ("database: mysql://host/news", "sqlite:///FILE"),

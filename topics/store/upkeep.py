@@ -46,10 +46,19 @@ def prune(database: Database, before: str) -> None:
             connection.execute(statement)
 
 
+def retire_sources(connection: sa.Connection, tried: datetime) -> None:
+    """Stop waiting for the sources that a run of all those configured did not try. Forget any that brought nothing."""
+    gone = (t.sources.c.last_tried != tried) & t.sources.c.quiet_after_hours.is_not(None)
+    connection.execute(t.sources.delete().where(gone, t.sources.c.total == 0))
+    connection.execute(t.sources.update().where(gone).values(quiet_after_hours=None))
+
+
 def backup(database: Database, path: Path) -> None:
     """One consistent copy, taken while others read and write: a SQLite file, or an archive for pg_restore."""
-    if database.is_sqlite and path.resolve() == database.path:
-        raise NewstreeError("a backup cannot replace the database itself")
+    if database.is_sqlite and str(path.resolve()).removeprefix(str(database.path)) in ("", "-wal", "-shm", ".lock"):
+        raise NewstreeError("a backup cannot replace the database's own files")
+    if path.exists() and not path.is_file():
+        raise NewstreeError(f"a backup goes to a file, and {path} is a pipe or a device")
     if not path.parent.is_dir():
         raise NewstreeError(f"there is no folder {path.parent}")
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
