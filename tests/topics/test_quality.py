@@ -104,3 +104,27 @@ def test_scores_by_hand(cli, jsonl, tmp_path):
     assert scores["suggested"]["pairwise"] == {"precision": 0.2, "recall": 1, "f1": 0.3333}
     (tmp_path / "labels.csv").write_text("id,story\n77,x\n")
     assert "no label" in cli("evaluate", jsonl(articles(BRIDGE)), "labels.csv", status=1).stderr
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_keywords_are_in_the_newsrooms_language(cli, jsonl, tmp_path, language):
+    titles = ["Earthquake kills 40 in northern Japan", "Northern Japan earthquake leaves 40 dead"]
+    titles += ["日本北部发生地震，造成40人死亡", "日本北部地震已致40人死亡"]
+    (tmp_path / "config.yaml").write_text(f"language: {language}")
+    [topic] = parsed(cli("cluster", jsonl(articles(titles))))["topics"]
+    assert [word.isascii() for word in topic["keywords"][:2]] == [language == "en"] * 2
+
+
+def test_a_topic_labelled_from_a_sample_keeps_its_articles_and_subject(day, monkeypatch):
+    [whole] = day.cut().page(0, 1)
+    monkeypatch.setattr("topics.labels.MOST_WEIGHED", len(whole.rows) // 2)
+    [sampled] = day.cut().page(0, 1)
+    assert sorted(sampled.rows) == sorted(whole.rows)
+    assert set(sampled.keywords[:3]) & set(whole.keywords[:3])
+
+
+def test_the_business_desks_deals_are_not_shopping(cli, jsonl):
+    news = ["Quarn Freight eyes deals in Asia after record year", "Norvane Air shares sold at a steep discount: source"]
+    shopping = ["The 12 best holiday deals on headphones", "These kettle deals save you £30 today"]
+    noise = parsed(cli("cluster", jsonl(articles(news + shopping))))["noise"]
+    assert {article["title"] for article in noise if article["kind"] == "filler"} == set(shopping)
