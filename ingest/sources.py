@@ -84,7 +84,9 @@ class _Run:
             else:
                 for reading in self._file(path, place, source):  # the feeds of a list stay sources of their own
                     yield replace(reading, folder=location) if reading.location == place else reading
-        if empty:
+        if empty and folder and source in self._config.sources:  # a swept drop folder has only gone quiet
+            yield Reading(location, "folder", quiet_after_hours=source.quiet_after_hours)
+        elif empty:
             yield failed(location, source, UnreadableError("the folder has no files" if folder else "no file matches"))
 
     def _file(self, path: Path | None, location: str, source: Source) -> Iterator[Reading]:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,12 +60,32 @@ def configured(path: Path | None, **overrides: str | None) -> "Config":
 
 def chosen_sources(locations: Sequence[str], config: "Config") -> "list[Source]":
     """The named sources, with their settings if config.yaml has any; or, if none is named, all that it lists."""
-    from topics.config import Source
-
     if not all(locations) or not (locations or config.sources):
         raise click.UsageError("name a file, folder or URL, or list `sources` in config.yaml")
-    listed = {source.location: source for source in config.sources}
+    return [_source_at(place, config.sources) for place in locations] or config.sources
+
+
+def _source_at(place: str, listed: "Sequence[Source]") -> "Source":
+    """A path has the settings of the closest listed file, folder or pattern that covers it, however it is spelt."""
+    from topics.config import Source
+
+    if same := [source for source in listed if source.location == place]:
+        return same[0]
+    paths = {_whole(source.location): source for source in listed if "://" not in source.location}
+    covering = Source(location=place)
+    if place != "-" and "://" not in place:
+        path = Path(_whole(place))
+        if str(path) in paths:
+            return paths[str(path)]
+        matching = (paths[own] for around in (path, *path.parents) for own in paths if _covers(own, around))
+        covering = next(matching, covering)
     # What is named once on the command line is not expected to keep bringing news.
-    return [
-        listed.get(place) or Source(location=place, quiet_after_hours=None) for place in locations
-    ] or config.sources
+    return covering.model_copy(update={"location": place, "quiet_after_hours": None})
+
+
+def _whole(path: str) -> str:
+    return os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 - pathlib raises on an unknown ~name
+
+
+def _covers(listed: str, path: Path) -> bool:
+    return listed == str(path) or path.match(listed)

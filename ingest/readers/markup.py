@@ -10,6 +10,7 @@ from ingest.limits import MAX_LISTED_FEEDS, UnreadableError
 from ingest.readers import feeds, pages, wires, xml
 
 _HTML_ROOTS = ("html", "head", "body", "meta", "title", "div", "p", "h1", "script", "link", "center", "br")
+_IN_PASSAGE = {"title", "heading", "p", "para", "paragraph", "text", "body", "content"}
 # What an article carries has titles and links too, and there is often more of it than of articles.
 _ATTACHED = re.compile(r"(?:image|photo|picture|video|attachment|comment|author|tag)s?|gallery|related.*", re.I)
 
@@ -62,7 +63,8 @@ def _read_records(root: xml.Element, intake: Intake) -> None:
             child
             for element, has_text in zip(level, known, strict=True)
             for child in element
-            if (len(child) or child.attrib) and not (has_text and _ATTACHED.fullmatch(xml.name_of(child)))
+            if (len(child) or child.attrib)
+            and not (has_text and (_ATTACHED.fullmatch(xml.name_of(child)) or _is_passage(child)))
         ]
     if not best:
         raise UnreadableError(
@@ -71,6 +73,17 @@ def _read_records(root: xml.Element, intake: Intake) -> None:
         )
     for element in best:
         record = {xml.name_of(child): xml.inner_markup(child) for child in reversed(element)} | dict(element.attrib)
+        if passages := [child for child in element if _is_passage(child)]:
+            record = {name: value for name, value in record.items() if name not in map(xml.name_of, passages)}
+            if "body" not in fields.pick(record):
+                parts = (part for passage in passages for part in passage)
+                record["body"] = "".join(f"<p>{xml.inner_markup(part)}</p>" for part in parts)
         intake.add(f"line {element.sourceline}", fields.pick(record), partial(xml.raw, element))
     fields.check(record)
     intake.reading.columns = fields.used
+
+
+def _is_passage(element: xml.Element) -> bool:
+    """A stretch of an article under a heading of its own. A paper's section holds whole articles instead."""
+    names = {xml.name_of(child).lower() for child in element}
+    return xml.name_of(element).lower() in ("section", "chapter") and bool(names) and names <= _IN_PASSAGE

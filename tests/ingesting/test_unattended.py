@@ -109,8 +109,9 @@ def test_a_source_that_has_gone_quiet(cli, jsonl, database):
 
 def test_a_folder_goes_quiet_and_fails_as_a_whole(cli, jsonl, database):
     Path("config.yaml").write_text("method: tfidf\nsources: [wires]")
-    Path("wires").mkdir()
     cli("ingest", status=1)
+    Path("wires").mkdir()
+    cli("ingest")
     jsonl(articles(NURSES, "n"), "wires/old.jsonl")
     cli("ingest")
     with database.write() as connection:
@@ -278,3 +279,19 @@ def test_migrations_give_the_tables_that_the_code_uses(database):
 
     with database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+@pytest.mark.parametrize(
+    ("listed", "named", "hour"),
+    [
+        ("exports/", "./exports", "01"),
+        ("exports/", "exports/day.csv", "01"),
+        ("exports/*.csv", "exports/day.csv", "01"),
+        ("exports/other.csv", "exports/day.csv", "09"),
+    ],
+)
+def test_a_named_path_has_the_settings_of_the_source_that_covers_it(cli, listed, named, hour):
+    Path("config.yaml").write_text(f"sources: [{{location: '{listed}', timezone: Asia/Shanghai}}]")
+    Path("exports").mkdir()
+    Path("exports/day.csv").write_text("title,date\nBridge shut,2025-03-04 09:00\n")
+    assert everything(parsed(cli("cluster", named, *TFIDF)))[0]["published_at"] == f"2025-03-04T{hour}:00:00+00:00"

@@ -131,3 +131,14 @@ def test_the_pictures_of_an_xml_article_are_no_articles(read):
     images = "<image><title>Pier</title><url>https://post.example/pier.jpg</url></image>" * 3
     article = f"<article><title>Bridge shut</title><body>All day.</body><images>{images}</images></article>"
     assert [one.title for one in read("cms.xml", f"<articles>{article}</articles>").articles] == ["Bridge shut"]
+
+
+def test_the_sections_of_an_xml_article_are_its_body_and_those_of_a_paper_are_not(read):
+    sections = "".join(f"<section><title>Part {n}</title><text>Text {n}.</text></section>" for n in (1, 2))
+    [one] = read("cms.xml", f"<articles><article><title>Bridge shut</title>{sections}</article></articles>").articles
+    assert (one.title, one.body, one.section) == ("Bridge shut", "Part 1\nText 1.\nPart 2\nText 2.", None)
+    stories = "".join(f"<story><title>Story {n}</title><text>Text.</text></story>" for n in (1, 2))
+    paper = read(
+        "paper.xml", f"<paper><title>Port Post</title><section><title>Sport</title>{stories}</section></paper>"
+    )
+    assert [one.title for one in paper.articles] == ["Story 1", "Story 2"]
