@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,11 @@ class Tree:
         keep_noise: bool = False,
     ) -> Result:
         """At a height, into a number of topics, or into K-means groups; with none of them, at the suggested height."""
+        for name, count in (("topics", topics), ("kmeans", kmeans)):
+            if count is not None and not isinstance(count, Integral):
+                raise NewstreeError(f"{name} is a whole number, not {count!r:.60}")
+        if height is not None and not isinstance(height, Real):
+            raise NewstreeError(f"a height is a number, not {height!r:.60}")
         return Result(export(self._day.cut(Cut(height=height, topics=topics, kmeans=kmeans, keep_noise=keep_noise))))
 
     def __len__(self) -> int:
@@ -109,11 +115,20 @@ def cluster(articles: Input | Iterable[Input], /, **settings: Any) -> Tree:
 
 
 def _listed(articles: Any) -> list[Any]:
+    if isinstance(articles, Mapping) and articles and all(isinstance(one, list) for one in articles.values()):
+        if len({len(column) for column in articles.values()}) > 1:
+            raise NewstreeError("the columns have different lengths")
+        return [dict(zip(articles, row, strict=True)) for row in zip(*articles.values(), strict=True)]
     if isinstance(articles, str | os.PathLike | Article | Mapping):
         return [articles]
     if hasattr(articles, "columns"):  # to iterate over a table would give its columns
         return articles.to_dicts() if hasattr(articles, "to_dicts") else articles.to_dict("records")
-    return list(articles)
+    return list(articles) if isinstance(articles, Iterable) else [articles]
+
+
+def _cell(value: Any) -> str | None:
+    """A value that JSON has no type for. The empty cells of pandas are such values."""
+    return None if type(value).__name__ in ("NAType", "NaTType") else str(value)
 
 
 def _readings(inputs: list[Any], config: Config) -> Iterator[Reading]:
@@ -130,7 +145,7 @@ def _readings(inputs: list[Any], config: Config) -> Iterator[Reading]:
         # Through the JSON reader, so that names, dates and markup are taken just as they are from a file.
         source = Source(location="articles")
         try:
-            data = orjson.dumps(records, default=str, option=orjson.OPT_NON_STR_KEYS)
+            data = orjson.dumps(records, default=_cell, option=orjson.OPT_NON_STR_KEYS)
             yield read_bytes(data, "articles.json", Intake(source.location, source, config))
         except (UnreadableError, orjson.JSONEncodeError) as error:
             yield failed(source.location, source, error)

@@ -47,6 +47,8 @@ def test_what_is_left_out_is_said():
     [
         ([], {}, "no articles"),
         ([3], {}, "not 3"),
+        (None, {}, "not None"),
+        ({"title": ["One", "Two"], "id": [1]}, {}, "different lengths"),
         ("missing.jsonl", {}, "missing.jsonl"),
         ([{"colour": "red"}], {}, "no key is a title"),
         (news(), {"metod": "tfidf"}, "did you mean method"),
@@ -55,6 +57,23 @@ def test_what_is_left_out_is_said():
 def test_bad_input_names_its_cause(given, settings, cause):
     with pytest.raises(newstree.NewstreeError, match=cause):
         newstree.cluster(given, **settings)
+
+
+@pytest.mark.parametrize("cut", [{"topics": "3"}, {"kmeans": 2.0}, {"height": "high"}])
+def test_a_cut_of_the_wrong_type_names_its_cause(cut):
+    with pytest.raises(newstree.NewstreeError, match="number, not"):
+        newstree.cluster(news(), method="tfidf").cut(**cut)
+
+
+def test_columns_are_rows_and_an_empty_cell_is_no_text():
+    class NAType:
+        def __str__(self):
+            return "<NA>"
+
+    columns = {"title": ["Ferry runs aground", "Beekeeper finds coins"], "source": ["Port Post", NAType()]}
+    rows = newstree.cluster(columns, method="tfidf").cut().rows()
+    assert sorted(row["title"] for row in rows) == sorted(columns["title"])
+    assert "<NA>" not in [row["source"] for row in rows]
 
 
 def test_help_loads_nothing_heavy():
