@@ -16,7 +16,8 @@ Action = Literal["rename", "merge", "split", "move", "pin", "unpin", "hide", "fi
 class Edit:
     """`uids` are the articles acted on: a whole topic's for rename and pin, those of all the topics for merge.
 
-    A move takes them to the topic of the articles in `to`. A split makes them a topic of their own.
+    A move takes them to the topic of the articles in `to`. A split makes them a topic of their own. A `partial`
+    hide left some of the story in view. `seen_until` is set when an ingest had articles that the editor could not see.
     """
 
     id: int = 0
@@ -27,6 +28,13 @@ class Edit:
     undoes: int | None = None
     editor: str
     at: datetime
+    seen_until: datetime | None = None
+    partial: bool = False
+
+    @property
+    def horizon(self) -> datetime:
+        """Articles that were first seen after this are latecomers."""
+        return self.seen_until or self.at
 
 
 def in_force(log: list[Edit]) -> list[Edit]:
@@ -45,10 +53,22 @@ def hidden(build: Build, edits: list[Edit]) -> np.ndarray:
     for edit in edits:
         if edit.action == "hide" and len(rows := build.rows(edit.uids)):
             mask[rows] = True
-            late = build.first_seen > edit.at.timestamp()
-            standing = story[~mask & ~late & (build.kind == Kind.NEWS)]
-            mask |= late & (np.isin(story, np.setdiff1d(story[rows], standing)) | np.isin(build.leaf, build.leaf[rows]))
+            late = build.first_seen > edit.horizon.timestamp()
+            mask |= late & np.isin(build.leaf, build.leaf[rows])
+            if not edit.partial:
+                standing = story[~mask & ~late & (build.kind == Kind.NEWS)]
+                mask |= late & np.isin(story, np.setdiff1d(story[rows], standing))
     return mask
+
+
+def is_partial(build: Build, shown: np.ndarray, rows: np.ndarray) -> bool:
+    """Whether each story of these rows keeps an article in view without them.
+
+    It cannot be worked out later: the rest of a story of the last 24 hours may stand on another day.
+    """
+    story, rest = branches(build.gaps > build.suggested), shown & (build.kind == Kind.NEWS)
+    rest[rows] = False
+    return bool(np.isin(story[rows], story[rest]).all())
 
 
 def verdicts(build: Build, edits: list[Edit]) -> np.ndarray:
@@ -94,7 +114,7 @@ def names_and_pins(build: Build, edits: list[Edit], topic: np.ndarray) -> tuple[
         elif edit.action == "unpin":
             pins -= set(held.tolist())
         # A story's name would mislead on a whole desk that merely contains it.
-        elif 3 * (held == heir).sum() >= ((topic == heir) & (build.first_seen <= edit.at.timestamp())).sum():
+        elif 3 * (held == heir).sum() >= ((topic == heir) & (build.first_seen <= edit.horizon.timestamp())).sum():
             names[heir] = edit.label or ""
     return names, pins
 
@@ -105,7 +125,7 @@ def _commonest(numbers: np.ndarray) -> int:
 
 def _with_latecomers(build: Build, edit: Edit, rows: np.ndarray, group: np.ndarray) -> np.ndarray:
     """The rows, and the articles that have arrived since in groups that they make up most of."""
-    late = build.first_seen > edit.at.timestamp()
+    late = build.first_seen > edit.horizon.timestamp()
     size = group.max() + 1
     theirs = 2 * np.bincount(group[rows], minlength=size) > np.bincount(group[~late], minlength=size)
     return np.union1d(rows, np.flatnonzero(late & theirs[group]))

@@ -3,7 +3,7 @@
 import logging
 import threading
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.blueprints import BlueprintSetupState
 from werkzeug.wrappers import Response
 
@@ -42,16 +42,6 @@ def send_now() -> Response:
     deliveries.resume(stored_days())
     send_soon(stored_days()).join(PATIENCE_SECONDS)
     return redirect(url_for("deliveries.page"), 303)
-
-
-@blueprint.after_app_request
-def _pass_on_a_hide(response: Response) -> Response:
-    """Other changes can wait for Publish or the next ingest. What an editor takes back should not."""
-    if request.endpoint and request.endpoint.endswith("editing.change") and response.status_code == 200:
-        days = stored_days()
-        if days.config.deliveries and request.get_json(force=True)["action"] == "hide":
-            send_soon(days)
-    return response
 
 
 def send_soon(days: Days) -> threading.Thread:

@@ -1,9 +1,9 @@
 """Reading stored days: the build, with the changes, embargoes and story history that hold at this moment."""
 
 import threading
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -16,8 +16,8 @@ from topics.edits import in_force
 from topics.errors import NewstreeError, NotFoundError
 from topics.store import edits as edit_log
 from topics.store import stories
-from topics.store.database import Database
-from topics.store.editions import latest_edition
+from topics.store.database import Database, batches
+from topics.store.editions import latest_edition, with_its_stories
 from topics.store.tables import articles, builds, editions, edits, spans
 
 CACHED = 12
@@ -83,21 +83,20 @@ class Days:
             gone = articles.c.withdrawn_at > datetime.fromtimestamp(0, UTC)
             withdrawn = frozenset(connection.scalars(sa.select(articles.c.uid).where(gone)))
             newest = [connection.scalar(sa.select(sa.func.max(table.c.id))) for table in (builds, edits)]
+            oldest = connection.execute(sa.select(sa.func.min(spans.c.span))).scalar_one()
 
             def read() -> Day:
                 log = edit_log.log(connection, first_day, last_day)
                 changes = in_force(log)
                 if edition:
-                    later_hides = [edit for edit in changes if edit.action == "hide" and edit.id > edition.last_edit]
-                    changes = in_force([edit for edit in log if edit.id <= edition.last_edit]) + later_hides
+                    then = in_force([edit for edit in log if edit.id <= edition.last_edit])
+                    ids = {edit.id for edit in then}
+                    changes = then + [edit for edit in changes if edit.action == "hide" and edit.id not in ids]
                 withheld = withdrawn if editor else withdrawn.union(embargoed)
                 build = self._cached(build_id, lambda: Build(**_unpacked(connection, build_id, builds.c.tree)))
-                aliases = stories.aliases(connection, build.story)
-                history = defaultdict(dict, stories.history(connection, first_day, last_day, withheld))
-                if edition:  # it keeps the story ids that it went out with, and knows nothing of later days
-                    history |= {old: history[new] for old, new in aliases.items()}
-                    history = {story: _until(days, last_day) for story, days in history.items()}  # type: ignore[assignment]
-                return Day(
+                if first_day < oldest:  # the last 24 hours may outlast a pruned day, with its withdrawals and hides
+                    withheld |= _pruned(connection, build)
+                day = Day(
                     build=build,
                     geometry=lambda: self._geometry(build_id),
                     span=span,
@@ -108,12 +107,14 @@ class Days:
                     edits=changes,
                     withheld=withheld,
                     embargoed=embargoed,
-                    history=dict(history),
-                    aliases={} if edition else aliases,
                     edition=edition,
                 )
+                if edition:
+                    return with_its_stories(connection, day, edition)
+                history = stories.history(connection, first_day, last_day, withheld)
+                return replace(day, history=history, aliases=stories.aliases(connection, build.story))
 
-            state = (*newest, edition and edition.id, frozenset(embargoed.items()), withdrawn)
+            state = (*newest, oldest, edition and edition.id, frozenset(embargoed.items()), withdrawn)
             return self._cached((span, build_id, editor and bool(embargoed), state), read)
 
     def _geometry(self, build_id: int) -> Geometry:
@@ -136,8 +137,11 @@ class Days:
         return f"; the stored days run from {first} to {last}" if first else ": run `newstree ingest` first"
 
 
-def _until(days: dict[str, int], last_day: str) -> dict[str, int]:
-    return {day: size for day, size in days.items() if day <= last_day}
+def _pruned(connection: sa.Connection, build: Build) -> set[str]:
+    stored = (
+        connection.scalars(sa.select(articles.c.uid).where(articles.c.uid.in_(some))) for some in batches(build.uid)
+    )
+    return set(build.uid).difference(*stored)
 
 
 def _check_span(span: str) -> None:

@@ -1,13 +1,15 @@
 """The append-only log of editors' changes."""
 
 from dataclasses import asdict, fields, replace
+from datetime import datetime
 
 import sqlalchemy as sa
 
+from topics.day import Day
 from topics.edits import Edit, in_force
 from topics.errors import NewstreeError, NotFoundError
 from topics.store.database import batches
-from topics.store.tables import articles, edits
+from topics.store.tables import articles, edits, runs, spans
 
 MAX_LABEL = 300
 _EDITS = sa.select(*(edits.c[field.name] for field in fields(Edit))).order_by(edits.c.id)
@@ -31,6 +33,14 @@ def append(connection: sa.Connection, edit: Edit) -> Edit:
     values = {name: value for name, value in asdict(edit).items() if name != "id"}
     added = edits.insert().values(**values, first_day=min(days), last_day=max(days)).returning(edits.c.id)
     return replace(edit, id=connection.execute(added).scalar_one())
+
+
+def seen_until(connection: sa.Connection, day: Day) -> datetime | None:
+    """The time of the day's build, if an ingest is at work or has stored articles that the build lacks."""
+    run = connection.execute(sa.select(runs.c.started_at, runs.c.ended_at).order_by(runs.c.id.desc()).limit(1)).first()
+    at_work = run and not run.ended_at and day.built_at and run.started_at > day.built_at
+    behind = connection.scalar(sa.select(spans.c.changed).where(spans.c.span == day.span))
+    return day.built_at if at_work or behind else None
 
 
 def log(connection: sa.Connection, first_day: str, last_day: str) -> list[Edit]:

@@ -46,7 +46,7 @@ def history(
 ) -> dict[str, dict[str, int]]:
     """Articles by day, less the withheld and hidden, for each story of these days that has more than one day."""
     unseen: Counter[tuple[str, str]] = Counter()
-    for uids in batches(list(_hidden(connection, first_day, last_day).union(withheld))):
+    for uids in batches(list(hidden(connection, _running(first_day, last_day)).union(withheld))):
         query = sa.select(articles.c.story_id, articles.c.day).where(articles.c.uid.in_(uids))
         unseen.update((story_id, day) for story_id, day in connection.execute(query))
     found: dict[str, dict[str, int]] = defaultdict(dict)
@@ -57,22 +57,37 @@ def history(
     return dict(found)
 
 
-def _hidden(connection: sa.Connection, first_day: str, last_day: str) -> set[str]:
-    """The hidden articles of these days' running stories, with the late arrivals in one that was hidden whole."""
-    hidden_at = {uid: edit.at for edit in standing(connection, "hide") for uid in edit.uids}
+def earlier(connection: sa.Connection, day: str) -> dict[str, dict[str, list[str]]]:
+    """For each story of this day, the uids of its articles on each day before, less the hidden."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    own = _running(day, day)
+    unseen = hidden(connection, own)
+    query = sa.select(articles.c.story_id, articles.c.day, articles.c.uid).where(articles.c.story_id.in_(own))
+    for story_id, its_day, uid in connection.execute(query):
+        if its_day < day and uid not in unseen:
+            found[story_id][its_day].append(uid)
+    return found
+
+
+def hidden(connection: sa.Connection, story_ids: sa.Select | list[str]) -> set[str]:
+    """The hidden articles of these stories, with their late reprints and the late arrivals in a day hidden whole."""
+    hide_of = {uid: edit for edit in standing(connection, "hide") for uid in edit.uids}
     touched: set[tuple[str, str]] = set()
-    for uids in batches(list(hidden_at)):
+    for uids in batches(list(hide_of)):
         query = sa.select(articles.c.story_id, articles.c.day).where(articles.c.uid.in_(uids))
-        query = query.where(articles.c.story_id.in_(_running(first_day, last_day)))
+        query = query.where(articles.c.story_id.in_(story_ids))
         touched.update((story_id, day) for story_id, day in connection.execute(query))
-    hidden: set[str] = set()
+    found: set[str] = set()
     for story_id, day in touched:
-        members = sa.select(articles.c.uid, articles.c.first_seen).where(articles.c.story_id == story_id)
-        seen = dict(connection.execute(members.where(articles.c.day == day)).all())
-        named = seen.keys() & hidden_at
-        last = max(hidden_at[uid] for uid in named)
-        hidden.update(seen if all(uid in named or at > last for uid, at in seen.items()) else named)
-    return hidden
+        query = sa.select(articles.c.uid, articles.c.first_seen, articles.c.title).where(articles.c.day == day)
+        members = connection.execute(query.where(articles.c.story_id == story_id)).all()
+        named = {one.uid: one.title for one in members if one.uid in hide_of}
+        last = max((hide_of[uid] for uid in named), key=lambda edit: edit.id)
+        late = {one.uid: one.title for one in members if one.first_seen > last.horizon}
+        is_whole = not last.partial and len(named | late) == len(members)
+        titles = set(named.values())
+        found.update(named, (uid for uid, title in late.items() if is_whole or title in titles))
+    return found
 
 
 def assign(connection: sa.Connection, day: str, story_of: Mapping[str, str], merged: Mapping[str, str]) -> None:

@@ -120,6 +120,8 @@ edits = sa.Table(
     sa.Column("to", sa.JSON, nullable=False),
     sa.Column("label", sa.Text),
     sa.Column("undoes", sa.Integer),
+    sa.Column("seen_until", Instant),
+    sa.Column("partial", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("editor", sa.Text, nullable=False),
     sa.Column("at", Instant, nullable=False),
     sqlite_autoincrement=True,
@@ -136,6 +138,15 @@ editions = sa.Table(
     sa.Column("editor", sa.Text, nullable=False),
     sa.Column("at", Instant, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# An edition's stories as they were published: their ids, and the uids of their articles on each earlier day.
+edition_stories = sa.Table(
+    "edition_stories",
+    metadata,
+    sa.Column("edition_id", sa.Integer, sa.ForeignKey("editions.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("aliases", sa.JSON, nullable=False),
+    sa.Column("earlier", sa.JSON, nullable=False),
 )
 
 runs = sa.Table(

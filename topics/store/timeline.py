@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from topics.store.edits import hidden_uids
+from topics.store import stories
 from topics.store.tables import articles
 
 CANDIDATES = 200
@@ -17,7 +17,7 @@ def headlines(
     connection: sa.Connection, story_id: str, days: Collection[str], withheld: Collection[str], language: str
 ) -> dict[str, tuple[str, str]]:
     """The uid and title of each day's most typical article, in `language` if there is one."""
-    unseen = hidden_uids(connection).union(withheld)
+    unseen = stories.hidden(connection, [story_id]).union(withheld)
     query = sa.select(articles.c.uid, articles.c.title, articles.c.language).where(articles.c.story_id == story_id)
     found = {}
     for day in days:

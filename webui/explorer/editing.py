@@ -9,13 +9,14 @@ from flask import Blueprint, abort, render_template, request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from topics import signals
-from topics.edits import Edit, in_force
+from topics.edits import Edit, in_force, is_partial
 from topics.errors import NewstreeError, NotFoundError
 from topics.nearest import nearest_topics
 from topics.search import matching
 from topics.store import edits as edit_log
 from topics.store.tables import builds
 from webui.context import editor_name, may_edit, stored_days
+from webui.deliveries import send_soon
 from webui.explorer.cards import cards
 from webui.explorer.view import View
 from webui.language import translate
@@ -68,11 +69,18 @@ def change() -> dict[str, Any]:
         view = View()
         if not view.editable:
             raise NewstreeError(translate("An edition cannot be changed. Go back to the working copy."))
-        edit = edit_log.append(connection, _edit(view, asked))
+        edit = edit_log.append(connection, _edit(view, asked, edit_log.seen_until(connection, view.day)))
+    _pass_on(edit)
     return {"id": edit.id, "message": translate(DONE[edit.action])}
 
 
-def _edit(view: View, asked: Change) -> Edit:
+def _pass_on(edit: Edit) -> None:
+    """Other changes can wait for Publish or the next ingest. What an editor takes back should not."""
+    if edit.action == "hide" and stored_days().config.deliveries:
+        send_soon(stored_days())
+
+
+def _edit(view: View, asked: Change, seen_until: datetime | None) -> Edit:
     rows = _rows(view, asked.topic, asked.uids)
     if not asked.uids and asked.action in ("hide", "filler") and asked.size not in (None, len(rows)):
         abort(409, translate("This topic has just changed. Look at it again."))
@@ -87,6 +95,8 @@ def _edit(view: View, asked: Change) -> Edit:
         label=" ".join(asked.label.split()) if asked.action == "rename" else None,
         editor=editor_name(),
         at=datetime.now(UTC),
+        seen_until=seen_until,
+        partial=asked.action == "hide" and is_partial(view.day.build, view.day.shown, rows),
     )
 
 
@@ -107,11 +117,12 @@ def undo(edit_id: int, wish: str) -> dict[str, str]:
     view = View()
     with stored_days().database.write() as connection:
         log = _log(connection, view)
-        if not any(edit.id == edit_id and edit.action != "undo" for edit in log):
+        if not (chosen := next((edit for edit in log if edit.id == edit_id and edit.action != "undo"), None)):
             raise NotFoundError("this day has no such change")
         if any(edit.id == edit_id for edit in in_force(log)) == (wish == "undo"):
             undoes = edit_id if wish == "undo" else max(edit.id for edit in log if edit.undoes == edit_id)
             edit_log.append(connection, Edit(action="undo", undoes=undoes, editor=editor_name(), at=datetime.now(UTC)))
+    _pass_on(chosen)
     return {"message": translate("Undone" if wish == "undo" else "Redone")}
 
 

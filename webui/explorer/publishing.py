@@ -1,7 +1,5 @@
 """Publishing a day's edition, and how the day has moved on since."""
 
-import logging
-import threading
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -11,14 +9,16 @@ from flask import Blueprint, abort, render_template, request
 from topics import deliveries
 from topics.build import LAST_24_HOURS
 from topics.cut import Cut
+from topics.deliveries.place import places
 from topics.edits import in_force
 from topics.errors import NewstreeError
 from topics.store import editions
 from topics.store import edits as edit_log
-from topics.store.days import Days
 from topics.store.tables import builds
 from webui.context import editor_name, stored_days
+from webui.deliveries import send_soon
 from webui.explorer.cards import cards
+from webui.explorer.shortlist import Shortlist
 from webui.explorer.view import View
 from webui.language import translate
 
@@ -65,6 +65,9 @@ def _by_height(view: View, cut: Cut) -> Cut:
 @blueprint.get("/ui/dialogs/publish")
 def preview() -> dict[str, str]:
     view, public = View(), View(public=True)
+    if view.cut.topics:  # the edition keeps the editor's height, at which embargoed topics are missing
+        public.shortlist = Shortlist(public.day, _by_height(view, view.cut), public.narrowing, view.config)
+        public.topics = public.shortlist.topics
     days = [span.span for span in stored_days().spans() if span.span != LAST_24_HOURS]
     page = render_template(
         "explorer/dialogs/publish.html",
@@ -73,7 +76,7 @@ def preview() -> dict[str, str]:
         build=request.args.get("build", view.day.build_id, int),
         leading=cards(public, range(min(len(public.topics), 5))),
         days=[day for day in days if (view.day.first_day or "") <= day][-2:][::-1],
-        deliveries=sum(delivery.when == "publish" for delivery in view.config.deliveries),
+        deliveries=len(places(view.config)),
     )
     return {"html": page}
 
@@ -90,10 +93,5 @@ def publish() -> dict[str, str]:
         editions.publish(connection, view.day, view.cut, editor_name())
     deliveries.deliver(days, view.span, "publish")
     if days.config.deliveries:
-        threading.Thread(target=_send, args=(days,), daemon=True).start()
+        send_soon(days)
     return {"message": translate("Published. The export now gives this edition.")}
-
-
-def _send(days: Days) -> None:
-    for problem in deliveries.send_due(days):
-        logging.getLogger(__name__).warning("%s", problem)
