@@ -19,7 +19,7 @@ from topics.errors import NewstreeError, StoreError
 from topics.progress import Progress, quietly
 from topics.store import articles, builds, runs, upkeep
 from topics.store.database import Database
-from topics.store.lock import WAIT_SECONDS, ingest_lock
+from topics.store.turns import WAIT_SECONDS, turn
 
 
 def ingest(
@@ -32,7 +32,7 @@ def ingest(
 ) -> Tally:
     """Each source is stored in one transaction, before any day is built. So whatever stops a run loses nothing."""
     tally = Tally()
-    with ingest_lock(database, wait), _recorded(database, tally):
+    with turn(database, "ingest", wait), _recorded(database, tally):
         with database.read() as connection:
             # A source with rejects is read again, so that every run reports them until they are mended.
             stamps = {
@@ -59,7 +59,7 @@ def ingest(
 def rebuild(database: Database, config: Config, first_day: str, last_day: str, progress: Progress = quietly) -> Tally:
     """Build stored days again with the present settings. Editors' changes, editions and story ids stay."""
     tally = Tally()
-    with ingest_lock(database):
+    with turn(database, "ingest"):
         with database.write() as connection:
             spans = builds.all_spans(connection)
             days = [span for span in spans if span != LAST_24_HOURS and first_day <= span <= last_day]

@@ -11,8 +11,7 @@ from flask import Blueprint, current_app, render_template, request
 from pydantic import BaseModel, ValidationError
 
 from topics.errors import NewstreeError
-from topics.store.days import Days
-from webui.context import stored_days
+from webui.context import listed_spans, opening_span, stored_days
 
 if TYPE_CHECKING:
     from topics.diagnostics.diagnosis import Diagnosis
@@ -36,8 +35,8 @@ class Settings(BaseModel):
 @diagnostics.get("/diagnostics")
 def page() -> str:
     days = stored_days()
-    spans = [span.span for span in days.spans()]
-    span = request.args.get("day") or (_opening(days, spans) if spans else None)
+    spans = [span.span for span in listed_spans()]
+    span = request.args.get("day") or (opening_span() if spans else None)
     day = days.open(span) if span else None
     return render_template("diagnostics/page.html", day=day, spans=spans, size=int(day.shown.sum()) if day else 0)
 
@@ -119,13 +118,6 @@ def silhouettes(span: str) -> dict[str, Any]:
         _rounded(np.quantile(fit.silhouettes, 1 - PROFILE)) if len(fit.silhouettes) else [] for fit in fits.values()
     ]
     return _answer(found, "silhouettes", {"fits": fits, "k": k}, share=_rounded(PROFILE), profiles=profiles)
-
-
-def _opening(days: Days, spans: list[str]) -> str:
-    try:
-        return spans[0] if spans[0] == "last24" else days.latest()
-    except NewstreeError:  # every day is in the future
-        return spans[-1]
 
 
 def _diagnosis(span: str) -> "Diagnosis":

@@ -17,7 +17,7 @@ def prune(ctx: click.Context, keep_days: int | None, before: datetime | None, dr
     """
     from topics.store import upkeep
     from topics.store.database import Database
-    from topics.store.lock import ingest_lock
+    from topics.store.turns import turn
 
     if (keep_days is None) == (before is None):
         raise click.UsageError("give one of --keep-days and --before")
@@ -28,7 +28,7 @@ def prune(ctx: click.Context, keep_days: int | None, before: datetime | None, dr
         raise click.UsageError("yesterday and today are always kept: the last 24 hours need them")
     database = Database(config.database, create=False)
     ctx.call_on_close(database.close)
-    with ingest_lock(database):
+    with turn(database, "ingest"):
         with database.read() as connection:
             days, articles = upkeep.count_before(connection, first_kept.isoformat())
         if not dry_run:

@@ -16,7 +16,7 @@ from tests.news import BRIDGE, NURSES, UNRELATED, articles, everything, groups, 
 from topics.clustering import linkage
 from topics.config import Config, load_config
 from topics.store import tables
-from topics.store.lock import ingest_lock
+from topics.store.turns import turn
 
 NEWSTREE = str(Path(sys.executable).with_name("newstree"))
 TFIDF = ("--method", "tfidf")
@@ -55,7 +55,7 @@ def test_two_ingests_at_once(cli, jsonl, database_url):
 
 def test_a_run_gives_up_waiting_for_the_lock(cli, jsonl, database):
     path = jsonl(articles(NURSES))
-    with ingest_lock(database):
+    with turn(database, "ingest"):
         assert "another ingest" in cli("ingest", path, "--wait", 0, *TFIDF, status=1).stderr
     cli("ingest", path, "--wait", 5, *TFIDF)
 

@@ -55,3 +55,15 @@ def test_a_viewer_sees_nothing_that_is_withheld(database, cli, jsonl, make_app, 
         assert answer.status_code == 404 if address in absent else answer.status_code < 500, address
         assert "zqx" not in answer.text.lower(), address
         assert address in absent or not [uid for uid in uids if uid in answer.text], address
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(("role", "is_listed"), [("viewer", False), ("editor", True)])
+def test_only_editors_learn_of_a_wholly_embargoed_day(database, cli, jsonl, make_app, add_user, role, is_listed):
+    newsroom = Newsroom(database, cli, jsonl)
+    newsroom.ingest(news(EARLIER) + [row | {"embargo_until": FAR} for row in withheld("Zqxembargo", DAY)])
+    add_user("ann", "--role", role)
+    sign_in(client := make_app().test_client(), "ann")
+    for page in ("/", "/diagnostics"):
+        answer = client.get(page)
+        assert answer.status_code == 200 and (DAY in answer.text) == is_listed, page

@@ -63,6 +63,13 @@ def withholding() -> dict[str, sa.ColumnElement[bool]]:
     }
 
 
+def embargoed_spans(days: Days) -> set[str]:
+    """The spans that may hold an article under embargo."""
+    with days.database.read() as connection:
+        found = set(connection.scalars(sa.select(articles.c.day).where(withholding()["embargoed"])))
+    return found | {LAST_24_HOURS} if found else found
+
+
 def public_days(days: Days) -> Iterator[tuple[Standing, int]]:
     """Each span that has something to show, with the number of articles that it shows."""
     listed = {span.span for span in days.spans()}

@@ -11,9 +11,11 @@ from filelock import FileLock, Timeout
 from topics.errors import NewstreeError, StoreError
 from topics.store.database import Database
 
+WAIT_SECONDS = 600
+
 
 @contextmanager
-def turn(database: Database, job: str, wait: float) -> Iterator[None]:
+def turn(database: Database, job: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
     busy = NewstreeError(f"another {job} is still working on {database}: try again when it has ended")
     if database.is_sqlite:
         try:

@@ -55,7 +55,8 @@ def retire_sources(connection: sa.Connection, tried: datetime) -> None:
 
 def backup(database: Database, path: Path) -> None:
     """One consistent copy, taken while others read and write: a SQLite file, or an archive for pg_restore."""
-    if database.is_sqlite and str(path.resolve()).removeprefix(str(database.path)) in ("", "-wal", "-shm", ".lock"):
+    own_endings = ("", "-wal", "-shm", ".ingest.lock", ".delivery.lock")
+    if database.is_sqlite and str(path.resolve()).removeprefix(str(database.path)) in own_endings:
         raise NewstreeError("a backup cannot replace the database's own files")
     if path.exists() and not path.is_file():
         raise NewstreeError(f"a backup goes to a file, and {path} is a pipe or a device")

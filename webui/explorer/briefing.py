@@ -5,7 +5,7 @@ import textwrap
 from flask import Blueprint, render_template
 
 from topics.store import articles
-from webui.context import may_edit, stored_days
+from webui.context import listed_spans, may_edit, stored_days
 from webui.explorer.cards import cards, coverage, line
 from webui.explorer.view import View
 
@@ -17,7 +17,7 @@ BRIEFS = {"rising": "Rising", "new": "Also new", "missed": "Not covered"}
 
 @blueprint.get("/briefing")
 def page() -> str:
-    if not stored_days().spans():
+    if not listed_spans():
         return render_template("explorer/welcome.html", runs=[])
     view = View(public=True)
     leading = cards(view, view.shortlist.ranks("topics")[:LEADING])

@@ -11,7 +11,7 @@ from topics.cut import Cut
 from topics.errors import NewstreeError
 from topics.export import export
 from topics.store import runs
-from webui.context import stored_days
+from webui.context import listed_spans, stored_days
 from webui.explorer import publishing
 from webui.explorer.address import Address
 from webui.explorer.layout import Layout, lay_out
@@ -29,7 +29,7 @@ LEAST_EXTENT, USUAL_EXTENT, MOST_EXTENT = 100, 640, 4000
 
 @blueprint.get("/")
 def index() -> str:
-    spans = [span for span in stored_days().spans() if span.size]
+    spans = listed_spans()
     if not spans:
         with stored_days().database.read() as connection:
             return render_template("explorer/welcome.html", runs=runs.recent(connection, 1))

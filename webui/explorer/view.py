@@ -7,25 +7,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 from flask import request
 
-from topics.build import LAST_24_HOURS
 from topics.cut import Cut
 from topics.errors import NotFoundError
 from topics.ranking import Topic, Topics
 from topics.store.editions import latest_edition
-from webui.context import may_edit, stored_days
+from webui.context import may_edit, opening_span, stored_days
 from webui.explorer.address import Address
 from webui.explorer.narrowing import Narrowing, start_of
 from webui.explorer.shortlist import TABS, Shortlist
-
-
-def opening_span() -> str:
-    """The last 24 hours if they hold any news, or else the latest day."""
-    spans = stored_days().spans()
-    if spans and spans[0].span == LAST_24_HOURS and spans[0].size:
-        return LAST_24_HOURS
-    with suppress(NotFoundError):
-        return stored_days().latest()
-    return spans[-1].span if spans else stored_days().latest()
 
 
 @lru_cache(maxsize=8)
