@@ -30,6 +30,12 @@ from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 NEWSTREE = str(Path(sys.executable).with_name("newstree"))
 OPENINGS = 5
 PAUSE_SECONDS = 1.0
+SETTLE_SECONDS = 5
+CHROMIUM_FLAGS = [
+    *("--headless", "--disable-gpu", "--window-size=1440,900", "--remote-debugging-port=0", "--no-first-run"),
+    *("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+]
 
 # Each mark is taken once the frame that shows it has been painted.
 WATCH = """
@@ -47,15 +53,18 @@ new MutationObserver(() => {
 FOLLOW = """() => {
   window.delays = [];
   let moved;
-  addEventListener("pointermove", (event) => (moved = event.timeStamp), true);
+  addEventListener("pointerrawupdate", (event) => (moved = event.timeStamp), true);
   const page = document.getElementById("main");
   new MutationObserver(async () => {
     const since = moved;
     if (page.hasAttribute("aria-busy") || !since) return;
     moved = null;
     delays.push((await painted()) - since);
+    dispatchEvent(new Event("followed"));
   }).observe(page, { attributeFilter: ["aria-busy"] });
 }"""
+# Polling would take the cores from the browser and the server while they are being timed.
+FOLLOWED = "done => delays.length > done || new Promise((end) => addEventListener('followed', end, { once: true }))"
 LOADED = """() => performance.getEntries().filter((entry) => "transferSize" in entry)
   .map((entry) => [entry.name.includes("/plotly-"), entry.transferSize, entry.decodedBodySize])"""
 
@@ -111,6 +120,26 @@ def opening(browser: Browser, address: str) -> dict[str, Any]:
     }
 
 
+def opening_unwatched(browser: Browser, address: str, folder: str) -> int:
+    """A first visit with no debugger attached while it loads. With one, V8 parses most of plotly.js twice."""
+    times = []
+    for number in range(OPENINGS):
+        profile = Path(folder, f"unwatched-{number}")
+        command = [shutil.which("chromium") or browser.browser_type.executable_path, *CHROMIUM_FLAGS]
+        with subprocess.Popen([*command, f"--user-data-dir={profile}"], stderr=subprocess.DEVNULL) as chromium:
+            try:
+                time.sleep(SETTLE_SECONDS)
+                control = f"http://127.0.0.1:{(profile / 'DevToolsActivePort').read_text().split()[0]}"
+                httpx.put(f"{control}/json/new?{address}", trust_env=False).raise_for_status()
+                time.sleep(SETTLE_SECONDS)
+                with closing(browser.browser_type.connect_over_cdp(control)) as attached:
+                    [page] = [page for page in attached.contexts[0].pages if page.url.startswith("http")]
+                    times.append(page.evaluate("performance.getEntriesByName('tree')[0].startTime"))
+            finally:
+                chromium.terminate()
+    return round(np.median(times))
+
+
 def reopening(browser: Browser, address: str, folder: str) -> dict[str, int]:
     """As on any morning but the first: Chromium has plotly.js on disk, and from the third visit compiled."""
     launch, marks = browser.browser_type.launch_persistent_context, []
@@ -131,7 +160,7 @@ def moved_cut(browser: Browser, address: str, moves: int) -> dict[str, int]:
         page.evaluate(FOLLOW)
         for done, share in enumerate(np.random.default_rng(0).permutation(np.linspace(0.05, 0.98, moves))):
             page.mouse.move(plot["x"] + share * plot["width"], y)
-            wait_until(page, f"delays.length > {done}")
+            page.evaluate(FOLLOWED, done)
         return spread(page.evaluate("delays"))
 
 
@@ -200,6 +229,7 @@ def main(database: str, day: str, moves: int, editors: int, seconds: int, ingest
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             figures = opening(browser, f"{root}?day={day}")
+            figures["uncached_tree_without_debugger_ms"] = opening_unwatched(browser, f"{root}?day={day}", folder)
             figures["cached_openings_median_ms"] = reopening(browser, f"{root}?day={day}", folder)
             figures["moved_cut"] = moved_cut(browser, f"{root}?day={day}", moves)
         if editors and ingest:

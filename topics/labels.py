@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +15,8 @@ KEYWORDS = 6
 CANDIDATES = 20
 MOST_WEIGHED = 1000  # a larger group is labelled from an even sample of its texts
 PHRASES_IN_LABEL = 3
+REMEMBERED_ROWS = 500_000
+LABEL_IN_ROWS = 20  # the memory that a label takes besides
 FOREIGN_WEIGHT = 0.15  # for a keyword, beside one in the newsroom's language
 _PARTS = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 
@@ -38,13 +41,26 @@ class Labeller:
         texts = build.terms[_originals(build, np.flatnonzero(shown))]
         self.frequency = np.maximum(np.bincount(texts[texts >= 0], minlength=len(build.vocabulary)), 1)
         self.rarity = np.log1p(len(texts) / self.frequency)
+        self._known: dict[bytes, Label] = {}
+        self._known_rows = 0
 
     @cached_property
     def is_phrase(self) -> np.ndarray:
         return np.array([" " in term or (len(term) > 2 and term[0] > "\u3400") for term in self.build.vocabulary], bool)
 
     def label(self, groups: list[np.ndarray]) -> list[Label]:
-        """Each group lists its rows in the tree's order. All are worked out together, in O(rows log rows)."""
+        """Each group lists its rows in the tree's order. Labels are kept, since most topics outlast a moved cut."""
+        keys = [blake2b(group.tobytes(), digest_size=16).digest() for group in groups]
+        known = self._known
+        missing = {key: group for key, group in zip(keys, groups, strict=True) if key not in known}
+        known |= zip(missing, self._label(list(missing.values())), strict=True)
+        self._known_rows += sum(len(group) + LABEL_IN_ROWS for group in missing.values())
+        if self._known_rows > REMEMBERED_ROWS:  # a new dict, since another thread may be reading the old
+            self._known, self._known_rows = {}, 0
+        return [known[key] for key in keys]
+
+    def _label(self, groups: list[np.ndarray]) -> list[Label]:
+        """All are worked out together, in O(rows log rows)."""
         if not groups:
             return []
         build, rows = self.build, np.concatenate(groups)

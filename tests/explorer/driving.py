@@ -130,4 +130,9 @@ class Explorer:
     @property
     def traces(self):
         """What Plotly has drawn."""
-        return self("#plot").evaluate("plot => plot.data.map(({x, y, line}) => ({x, y, colour: line.color}))")
+        return self("#plot").evaluate("plot => plot.data.map(({x, y}) => ({x, y}))")
+
+    @property
+    def hues(self):
+        """The colour of each branch that has one."""
+        return self("#hues rect:not(.bare)").evaluate_all("all => all.map(one => getComputedStyle(one).fill)")

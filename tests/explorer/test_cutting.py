@@ -10,7 +10,7 @@ from topics.store.days import Days
 
 
 def sizes(export):
-    return {topic["id"]: topic["size"] for topic in export["topics"][:30]}
+    return {topic["id"]: topic["size"] for topic in export["topics"][:20]}
 
 
 def test_it_opens_on_the_latest_day_at_the_suggested_cut(explorer, export):
@@ -24,7 +24,7 @@ def test_it_opens_on_the_latest_day_at_the_suggested_cut(explorer, export):
 
 
 def test_dragging_the_line_moves_the_fields_the_list_and_the_colours(explorer, export):
-    before, traces = explorer.listed, explorer.traces
+    before, traces, hues = explorer.listed, explorer.traces, explorer.hues
     line, plot = explorer("#cut").bounding_box(), explorer("#plot").bounding_box()
     mouse, y, x = explorer.page.mouse, plot["y"] + 200, plot["x"] + plot["width"] * 0.2
     mouse.move(line["x"] + line["width"] / 2, y)
@@ -38,7 +38,7 @@ def test_dragging_the_line_moves_the_fields_the_list_and_the_colours(explorer, e
     assert explorer.listed == sizes(export("--height", height))
     assert explorer("#count").input_value() == str(len(explorer.listed))
     assert explorer("#cut").bounding_box()["x"] + line["width"] / 2 == pytest.approx(x, abs=1)
-    assert explorer.traces != traces
+    assert explorer.traces == traces and len(explorer.hues) < len(hues)
     assert explorer.download() == export("--height", height)
 
     explorer.then_view(explorer.page.go_back)  # the whole drag is one step
@@ -71,8 +71,7 @@ def test_picture_list_and_export_agree_exactly_on_a_merge_height(explorer, expor
         explorer.go(f"?height={cut!r}")
         assert explorer.listed == sizes(exported)
         assert set(explorer.data(".band", "topic")) == set(sizes(exported))
-        # Plotly's coloured traces lift the pen once for each branch under the cut.
-        assert sum(trace["x"].count(None) for trace in explorer.traces[1:-1]) == len(exported["topics"])
+        assert len(explorer.hues) == len(exported["topics"])
         assert explorer.download() == exported
         counts.append(len(exported["topics"]))
     assert counts[0] == 6 and members(exported) != members(export("--height", repr(height)))
@@ -127,7 +126,7 @@ def test_one_branch_is_cut_finer_or_broader_and_the_rest_stay(explorer, export):
     finer = members(explorer.download())
     parts = [uids for uids in finer.values() if uids not in others]
     assert len(parts) > 1 and all(part < before[topic["id"]] for part in parts)
-    assert len(finer) == len(others) + len(parts) == len(explorer.listed)
+    assert len(finer) == len(others) + len(parts) == int(explorer("#count").input_value())
     expect(explorer(".own-cut")).to_have_count(1)
 
     explorer.click("#one-cut")

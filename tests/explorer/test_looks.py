@@ -33,10 +33,11 @@ def test_axe_finds_nothing_serious(sample_url, visit, export, theme):
 
 
 def test_the_theme_recolours_the_tree_and_is_remembered(explorer):
-    light = explorer.traces[1]["colour"]
+    light = explorer.hues[0]
     explorer("#theme").click()
-    dark = explorer.traces[1]["colour"]
-    assert dark != light and explorer.go("").traces[1]["colour"] == dark
+    dark = explorer.hues[0]
+    assert dark != light and explorer.go("").hues[0] == dark
+    assert "#hues" in explorer("#plot .js-line >> nth=0").evaluate("line => getComputedStyle(line).stroke")
 
 
 def test_a_new_cookie_does_not_cost_the_browser_its_plotly(sample_url, make_app):

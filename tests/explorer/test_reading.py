@@ -137,14 +137,14 @@ def test_the_trays_hold_all_the_noise_with_reasons(explorer, export):
 
     explorer.click("#tab-topics")("#filters summary").click()
     explorer.click("#noise")
-    assert explorer.listed.keys() == {topic["id"] for topic in export("--keep-noise")["topics"][:30]}
+    assert explorer.listed.keys() == {topic["id"] for topic in export("--keep-noise")["topics"][:20]}
     assert explorer.texts("#tab-filler span") == ["0"]
 
 
 def test_a_long_list_has_pages(ingest, visit, export):
     ingest(small_stories())
     explorer, every = visit("?height=0&noise=1"), labels(export("--height", 0, "--keep-noise"))
-    assert explorer.labels + explorer.click("#page-on").labels == every[:60] and len(every) > 30
+    assert explorer.labels + explorer.click("#page-on").labels == every[:40] and len(every) > 20
 
 
 def test_the_briefing_follows_the_cut_and_prints_on_one_sheet(explorer, export):

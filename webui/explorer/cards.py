@@ -78,7 +78,7 @@ def lines(view: View, some_texts: list[list[int]]) -> list[Line]:
 
 def cards(view: View, ranks: Iterable[int]) -> list[Card]:
     shortlist, found = view.shortlist, []
-    for topic in view.describe(ranks):
+    for topic in view.topics.describe(ranks):
         rows = np.array(topic.rows)
         matches = rows[shortlist.matches[rows]]
         says_more = len(matches) and (matches[0] != rows[0] or topic.broad or (topic.renamed and view.narrowing))

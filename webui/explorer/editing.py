@@ -164,5 +164,5 @@ def targets(action: str) -> dict[str, str]:
 @blueprint.get("/ui/dialogs/rename")
 def rename() -> dict[str, str]:
     view = View()
-    topic = view.describe([view.topics.find(view.address["topic"])])[0]
+    topic = view.topics.describe([view.topics.find(view.address["topic"])])[0]
     return {"html": render_template("explorer/dialogs/rename.html", topic=topic, longest=edit_log.MAX_LABEL)}

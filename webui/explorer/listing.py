@@ -12,7 +12,8 @@ from webui.explorer.cards import Card, Line, cards, line, lines, texts
 from webui.explorer.shortlist import TRAYS
 from webui.explorer.view import View
 
-PAGE = 30
+PAGE = 20
+MOST_DESKS = 30
 FIRST_TEXTS, MOST_TEXTS = 8, 300
 SUBTOPICS = 6
 
@@ -81,4 +82,4 @@ def _opened(view: View, topic: Topic) -> Opened:
 
 def desks(view: View) -> list[tuple[Card, list[Topic]]]:
     """Each K-means group with its leading stories."""
-    return [(card, parts_of(view.topics, card.topic.rank).page(0, 4)) for card in cards(view, view.ranks[:PAGE])]
+    return [(one, parts_of(view.topics, one.topic.rank).page(0, 4)) for one in cards(view, view.ranks[:MOST_DESKS])]

@@ -60,7 +60,7 @@ def names(picture: "Picture") -> list[dict[str, Any]]:
             "selected": topic.rank == view.selected,
             "embargoed": bool(view.embargoed[view.topics.rows(topic.rank)].any()),
         }
-        for topic in view.describe(placed)
+        for topic in view.topics.describe(placed)
     ]
     if is_opened:
         inside = {rank: widest[rank] for rank in placed if widest[rank].bottom - widest[rank].top >= 2 * LINE}

@@ -1,10 +1,12 @@
 """The laid-out tree at one cut: whose each branch is, its colour, and the names that there is room for."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from topics.build import Build
 from topics.clustering.tree import branch_around, branches
 from webui.explorer.layout import Layout
 from webui.explorer.naming import names
@@ -71,16 +73,12 @@ class Picture:
     def drawing(self) -> dict[str, Any]:
         """What the browser draws. A node is [parent, height, top, bottom, colour], and a tip adds what it holds."""
         view, layout, build = self.view, self.layout, self.view.day.build
-        edges, nodes = layout.edges, []
-        for node, owner in zip(layout.nodes, self._owners(view.topics.height or 0), strict=True):
-            place = (round(node.height, 4), round(float(edges[node.start]), 1), round(float(edges[node.stop]), 1))
-            drawn: list[Any] = [node.parent, *place, self.colour(owner) if owner >= 0 else -1]
-            if node.is_tip:
-                rows = layout.rows[node.start : node.stop]
-                drawn += [build.headline[rows[build.fitness[rows].argmax()]], len(rows) - 1]
-            nodes.append(drawn)
+        nodes = [
+            [*place, self.colour(owner) if owner >= 0 else -1, *held]
+            for (place, held), owner in zip(_shapes(layout, build), self._owners(view.topics.height or 0), strict=True)
+        ]
         return {
-            "extent": round(float(edges[-1])),
+            "extent": round(float(layout.edges[-1])),
             "tallest": float(build.gaps.max(initial=0)),
             "nodes": nodes,
             "bands": [
@@ -113,6 +111,17 @@ class Picture:
         starts = np.flatnonzero(np.diff(heights, prepend=-2)).tolist()
         stretches = zip(starts, [*starts[1:], len(rows)], strict=True)
         return [(float(heights[a]), float(edges[a]), float(edges[b])) for a, b in stretches if heights[a] >= 0]
+
+
+@lru_cache(maxsize=16)
+def _shapes(layout: Layout, build: Build) -> list[tuple[tuple, tuple]]:
+    """What no cut changes of each node: its parent and place, and a tip's best headline and number of others."""
+    shapes, edges = [], layout.edges.round(1).tolist()
+    for node in layout.nodes:
+        rows = layout.rows[node.start : node.stop]
+        held = (build.headline[rows[build.fitness[rows].argmax()]], len(rows) - 1) if node.is_tip else ()
+        shapes.append(((node.parent, round(node.height, 4), edges[node.start], edges[node.stop]), held))
+    return shapes
 
 
 def usual_colour(view: View, rank: int) -> int:

@@ -1,25 +1,18 @@
 """A day as one request asks to see it."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from flask import request
 
 from topics.cut import Cut
 from topics.errors import NotFoundError
-from topics.ranking import Topic, Topics
 from topics.store.editions import latest_edition
 from webui.context import may_edit, opening_span, stored_days
 from webui.explorer.address import Address
 from webui.explorer.narrowing import Narrowing, start_of
 from webui.explorer.shortlist import TABS, Shortlist
-
-
-@lru_cache(maxsize=8)
-def _described(topics: Topics) -> dict[int, Topic]:
-    return {}
 
 
 class View:
@@ -46,12 +39,6 @@ class View:
         self.address = address.at(self.cut).but(day=self.span, edition=1 if self.day.edition else None)
         if not self.edition:
             self.address = self.address.but(cut=None)
-
-    def describe(self, ranks: Iterable[int]) -> list[Topic]:
-        """Labelling is most of what a broad cut costs, so the list and the tree share it."""
-        known, ranks = _described(self.topics), list(ranks)
-        known |= {topic.rank: topic for topic in self.topics.describe(rank for rank in ranks if rank not in known)}
-        return [known[rank] for rank in ranks]
 
     @cached_property
     def selected(self) -> int | None:

@@ -33,7 +33,9 @@ line.addEventListener("pointerdown", (event) => {
   line.setPointerCapture(event.pointerId);
   drag = { grip: pointOf(event).x - xOf(height) };
 });
-line.addEventListener("pointermove", (event) => drag && moveTo(heightAt(pointOf(event).x - drag.grip), drag));
+// A plain move is held back until the next frame, which the server could have spent on the cut.
+const MOVE = "onpointerrawupdate" in line ? "pointerrawupdate" : "pointermove";
+line.addEventListener(MOVE, (event) => drag && moveTo(heightAt(pointOf(event).x - drag.grip), drag));
 line.addEventListener("lostpointercapture", () => (drag = null));
 line.addEventListener("keydown", (event) => {
   const steps = { ArrowLeft: 1, ArrowUp: 1, ArrowRight: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, End: 100, Home: -100 };

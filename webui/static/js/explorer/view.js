@@ -4,6 +4,7 @@ import { clearFailure, tell } from "./toast.js";
 
 const page = document.getElementById("main");
 const canvas = document.getElementById("canvas");
+const SLOW_MS = 250;
 const listeners = [];
 let shown = new URLSearchParams(page.dataset.address);
 let wanted = shown;
@@ -42,6 +43,7 @@ export function open(query, how = { record: true }) {
 
 async function work() {
   page.setAttribute("aria-busy", "true");
+  const slow = setTimeout(() => page.classList.add("slow"), SLOW_MS);
   while (waiting) {
     const step = waiting;
     waiting = null;
@@ -55,6 +57,8 @@ async function work() {
     }
   }
   running = null;
+  clearTimeout(slow);
+  page.classList.remove("slow");
   page.removeAttribute("aria-busy");
 }
 
