@@ -85,6 +85,11 @@ class Build:
         return numbered(self.story)
 
     @cached_property
+    def is_phrase(self) -> np.ndarray:
+        """Whether each term of the vocabulary has more than one word."""
+        return np.array([" " in term or (len(term) > 2 and term[0] > "\u3400") for term in self.vocabulary], bool)
+
+    @cached_property
     def seniority(self) -> np.ndarray:
         """Each row's place by arrival, which later articles cannot change."""
         return np.argsort(np.lexsort((np.array(self.uid), self.published, self.first_seen)))

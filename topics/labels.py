@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -43,10 +42,6 @@ class Labeller:
         self.rarity = np.log1p(len(texts) / self.frequency)
         self._known: dict[bytes, Label] = {}
         self._known_rows = 0
-
-    @cached_property
-    def is_phrase(self) -> np.ndarray:
-        return np.array([" " in term or (len(term) > 2 and term[0] > "\u3400") for term in self.build.vocabulary], bool)
 
     def label(self, groups: list[np.ndarray]) -> list[Label]:
         """Each group lists its rows in the tree's order. Labels are kept, since most topics outlast a moved cut."""
@@ -112,7 +107,7 @@ class Labeller:
         welcome = np.where(self.at_home[texts], 1, FOREIGN_WEIGHT)[text]
         score = (np.bincount(pair_of, prominence * welcome) * (1 - 0.8 / count)) * self.rarity[term]
         share = np.minimum(count * stride[owner] / self.frequency[term], 1)
-        score *= np.sqrt(share) * np.where(self.is_phrase[term], 1.6, 1)
+        score *= np.sqrt(share) * np.where(self.build.is_phrase[term], 1.6, 1)
         order = np.lexsort((-score, owner))
         bounds = np.searchsorted(owner, np.arange(group[-1] + 2)).tolist()
         ranked = term[order]

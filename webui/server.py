@@ -5,12 +5,14 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from waitress import create_server
 
 from topics.config import Config
 from topics.errors import NewstreeError
 from topics.store import users
+from topics.store.days import Days
 from webui.access import MAX_REQUEST_BYTES
 from webui.access.guard import is_loopback
 from webui.app import create_app
@@ -47,11 +49,18 @@ def serve(config: Config, host: str, port: int, announce: Callable[[str], None])
         ident="Newstree",
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # warns of every request that waits a moment
-    threading.Thread(target=plotly_source, kwargs={"zipped": True}, daemon=True).start()
+    threading.Thread(target=_warm_up, args=[app.extensions["days"]], daemon=True).start()
     name = f"[{address[0]}]" if family == socket.AF_INET6 else address[0]
     local = f"http://{name}:{listener.getsockname()[1]}/"
     announce(f"Newstree is at {config.public_url}, through {local}" if config.public_url else f"Newstree is at {local}")
     server.run()
+
+
+def _warm_up(days: Days) -> None:
+    """Do now what the first visitor would wait for."""
+    plotly_source(zipped=True)
+    with suppress(NewstreeError):
+        days.open(days.latest()).cut().page(0, 1)
 
 
 def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple]:

@@ -20,7 +20,7 @@ from topics.store.database import Database, batches
 from topics.store.editions import latest_edition, with_its_stories
 from topics.store.tables import articles, builds, editions, edits, spans
 
-CACHED = 12
+CACHED = 16
 T = TypeVar("T")
 
 
@@ -112,7 +112,9 @@ class Days:
                 if edition:
                     return with_its_stories(connection, day, edition)
                 history = stories.history(connection, first_day, last_day, withheld)
-                return replace(day, history=history, aliases=stories.aliases(connection, build.story))
+                # Only a new build merges stories, so an editor's change need not look them all up again.
+                aliases = self._cached((build_id, newest[0], oldest), lambda: stories.aliases(connection, build.story))
+                return replace(day, history=history, aliases=aliases)
 
             state = (*newest, oldest, edition and edition.id, frozenset(embargoed.items()), withdrawn)
             return self._cached((span, build_id, editor and bool(embargoed), state), read)
