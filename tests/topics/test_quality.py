@@ -7,11 +7,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.news import BRIDGE, NURSES, UNRELATED, articles, everything, groups, parsed, topic_of
+from topics.article import Article
 from topics.config import Config
 from topics.cut import Cut
 from topics.export import export
 from topics.store.database import Database
 from topics.store.days import Days
+from topics.text.cleaning import clean
 
 
 @pytest.fixture
@@ -128,3 +130,10 @@ def test_the_business_desks_deals_are_not_shopping(cli, jsonl):
     shopping = ["The 12 best holiday deals on headphones", "These kettle deals save you £30 today"]
     noise = parsed(cli("cluster", jsonl(articles(news + shopping))))["noise"]
     assert {article["title"] for article in noise if article["kind"] == "filler"} == set(shopping)
+
+
+def test_a_sign_off_with_no_full_stop_before_it_is_no_part_of_the_text():
+    teasers = [*UNRELATED, *NURSES]
+    signed = [Article(title="News", body=f"{line} Read it all at Quillon Online", source="QO") for line in teasers]
+    assert [text.opening for text in clean(signed)] == teasers
+    assert all(text.opening.endswith("Quillon Online") for text in clean(signed[:3]))

@@ -15,6 +15,8 @@ WINDOWS = (1200, 8000)  # the wider one is read only where boilerplate took up m
 MAX_HEADLINE = 300
 LABEL_LENGTH = 120
 WITNESSES = 12
+SIGN_OFF = (18, 80)  # its least and greatest length
+SIGN_OFF_WITNESSES = 5
 SHORTEST_BOILERPLATE = 12  # a shorter piece is most often an abbreviation's
 
 _SENTENCE = re.compile(r"[^.!?。！？\n]{1,200}(?:[.!?。！？]+[\"'”’)]*)?\s*")
@@ -63,10 +65,24 @@ def clean(articles: Sequence[Article]) -> list[Text]:
                 for row in rows if rest > SHORTEST_BOILERPLATE else ():
                     openings[row] = openings[row][rest:]
         pending = [row for row in pending if len(articles[row].body) > window and len(openings[row]) < OPENING * 0.7]
+    _cut_sign_offs(openings, articles)
     return [
         Text(headline, _trimmed(opening, article.title) or ("" if headline else article.body[:OPENING]))
         for article, headline, opening in zip(articles, headlines, openings, strict=True)
     ]
+
+
+def _cut_sign_offs(openings: list[str], articles: Sequence[Article]) -> None:
+    """A feed's "Read the full story at …" follows a teaser that has no full stop, so it is no sentence of its own."""
+    endings: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for row, (opening, article) in enumerate(zip(openings, articles, strict=True)):
+        endings[article.source, opening[-SIGN_OFF[0] :]].append(row)
+    for (source, _), rows in endings.items():
+        if source and len(backwards := {openings[row][::-1] for row in rows}) >= SIGN_OFF_WITNESSES:
+            shared = commonprefix(list(backwards))  # noqa: RUF071 - characters are meant
+            if (length := len(_PART_OF_A_WORD.sub("", shared))) <= SIGN_OFF[1]:
+                for row in rows:
+                    openings[row] = openings[row][: len(openings[row]) - length]
 
 
 def _headlines(articles: Sequence[Article]) -> list[str]:
