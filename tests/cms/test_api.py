@@ -1,6 +1,5 @@
 import re
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -187,8 +186,7 @@ def test_health_follows_the_ingest(newsroom, client, jsonl):
     assert health() == (503, "stale", "failed")
     newsroom.ingest()
     assert health() == (200, "ok", None)  # a file that was named once is not waited for
-    Path("wires").mkdir()
-    newsroom.configure(sources=["wires", str(jsonl(news()))])
+    newsroom.configure(sources=["missing-folder", str(jsonl(news()))])
     newsroom.cli("ingest", status=3)
     assert health() == (200, "degraded", None)
     with newsroom.database.write() as connection:
