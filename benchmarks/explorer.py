@@ -12,7 +12,6 @@ import re
 import shutil
 import sqlite3
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -25,9 +24,9 @@ import click
 import httpx
 import numpy as np
 import sqlalchemy as sa
+from measuring import NEWSTREE
 from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
-NEWSTREE = str(Path(sys.executable).with_name("newstree"))
 OPENINGS = 5
 PAUSE_SECONDS = 1.0
 SETTLE_SECONDS = 5

@@ -55,9 +55,9 @@ class Tally:
             f"source{'s' * (self.failed > 1)} failed": self.failed,
             "embedded": self.embedded,
         }
-        parts = (
-            [f"{self.read:,} read", "" if self.dry else f"{self.added:,} new"] if self.usable or self.problems else []
-        )
+        parts = []
+        if self.usable or self.problems:
+            parts.append(f"{self.read:,} read" if self.dry else f"{self.read:,} read, {self.added:,} new")
         parts += [f"{count:,} {what}" for what, count in counts.items() if count]
         built = ", ".join(self.built) if len(self.built) < 5 else f"{len(self.built)} spans from {self.built[0]}"
-        return "; ".join(filter(None, [", ".join(filter(None, parts)), built and f"built {built}"])) or "nothing to do"
+        return "; ".join(filter(None, [", ".join(parts), built and f"built {built}"])) or "nothing to do"

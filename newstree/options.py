@@ -12,6 +12,7 @@ from topics.errors import NewstreeError
 if TYPE_CHECKING:
     from topics.config import Config, Source
     from topics.cut import Cut
+    from topics.store.database import Database
 
 Command = Callable[..., Any]
 DAY = click.DateTime(["%Y-%m-%d"])
@@ -56,6 +57,15 @@ def configured(path: Path | None, **overrides: str | None) -> "Config":
     from topics.config import load_config
 
     return load_config(path).model_copy(update={key: value for key, value in overrides.items() if value})
+
+
+def opened_database(ctx: click.Context, config: "Config", *, create: bool = False) -> "Database":
+    """The configured database, which is closed when the command ends."""
+    from topics.store.database import Database
+
+    database = Database(config.database, create=create)
+    ctx.call_on_close(database.close)
+    return database
 
 
 def chosen_sources(locations: Sequence[str], config: "Config") -> "list[Source]":

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import orjson
 
+from topics.clustering.tree import branches
+
 FORMAT = 1
 LAST_24_HOURS = "last24"
 
@@ -83,6 +85,11 @@ class Build:
     @cached_property
     def story_number(self) -> np.ndarray:
         return numbered(self.story)
+
+    @cached_property
+    def suggested_branch(self) -> np.ndarray:
+        """The number of each row's branch at the suggested cut."""
+        return branches(self.gaps > self.suggested)
 
     @cached_property
     def is_phrase(self) -> np.ndarray:

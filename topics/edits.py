@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from topics.build import Build, Kind
-from topics.clustering.tree import branches
 
 Action = Literal["rename", "merge", "split", "move", "pin", "unpin", "hide", "filler", "rescue", "undo"]
 
@@ -49,7 +48,7 @@ def in_force(log: list[Edit]) -> list[Edit]:
 def hidden(build: Build, edits: list[Edit]) -> np.ndarray:
     """Which rows are hidden. An article that arrives later in a wholly hidden story is hidden with it."""
     mask = np.zeros(len(build), bool)
-    story = branches(build.gaps > build.suggested)
+    story = build.suggested_branch
     for edit in edits:
         if edit.action == "hide" and len(rows := build.rows(edit.uids)):
             mask[rows] = True
@@ -66,7 +65,7 @@ def is_partial(build: Build, shown: np.ndarray, rows: np.ndarray) -> bool:
 
     It cannot be worked out later: the rest of a story of the last 24 hours may stand on another day.
     """
-    story, rest = branches(build.gaps > build.suggested), shown & (build.kind == Kind.NEWS)
+    story, rest = build.suggested_branch, shown & (build.kind == Kind.NEWS)
     rest[rows] = False
     return bool(np.isin(story[rows], story[rest]).all())
 

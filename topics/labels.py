@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from topics.build import Build
-from topics.clustering.tree import branches
 
 KEYWORDS = 6
 CANDIDATES = 20
@@ -36,7 +35,6 @@ class Labeller:
     def __init__(self, build: Build, shown: np.ndarray, language: str) -> None:
         self.build = build
         self.at_home = np.array(build.language) == language
-        self.branch = branches(build.gaps > build.suggested)
         texts = build.terms[_originals(build, np.flatnonzero(shown))]
         self.frequency = np.maximum(np.bincount(texts[texts >= 0], minlength=len(build.vocabulary)), 1)
         self.rarity = np.log1p(len(texts) / self.frequency)
@@ -76,7 +74,7 @@ class Labeller:
         text_of_row = np.cumsum(is_original) - 1
         reading = rows[np.lexsort((rows, time[text_of_row], group))].tolist()
         story_rows, story_sizes = _commonest(group, build.story_number[rows], starts)
-        _, largest_branch = _commonest(group, self.branch[rows], starts)
+        _, largest_branch = _commonest(group, build.suggested_branch[rows], starts)
         is_broad = (2 * largest_branch <= sizes) & (sizes > 3)
 
         labels = []

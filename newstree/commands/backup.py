@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from newstree.options import configured
+from newstree.options import configured, opened_database
 
 
 @click.command()
@@ -16,9 +16,7 @@ def backup(ctx: click.Context, file: Path) -> None:
     Example: newstree backup newstree-backup.db
     """
     from topics.store import upkeep
-    from topics.store.database import Database
 
-    database = Database(configured(ctx.obj).database, create=False)
-    ctx.call_on_close(database.close)
+    database = opened_database(ctx, configured(ctx.obj))
     upkeep.backup(database, file)
     click.echo(f"Wrote {file}, {file.stat().st_size:,} bytes", err=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from newstree.options import chosen_cut, configured, cut_options
+from newstree.options import chosen_cut, configured, cut_options, opened_database
 from topics.errors import NotFoundError
 
 
@@ -25,13 +25,11 @@ def export(ctx: click.Context, /, day: str | None, form: str, output: Path | Non
     from topics.export import export
     from topics.files import write_atomically
     from topics.formats import FORMATS
-    from topics.store.database import Database
     from topics.store.days import Days
     from topics.store.public import latest_public
 
     chosen, config = chosen_cut(**cut), configured(ctx.obj)
-    days = Days(Database(config.database, create=False), config)
-    ctx.call_on_close(days.database.close)
+    days = Days(opened_database(ctx, config), config)
     with suppress(NotFoundError):  # with nothing to show on any day, `latest` says why
         day = day or latest_public(days)
     topics = days.open(day or days.latest(), published=chosen is None).cut(chosen)

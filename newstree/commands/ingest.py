@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from newstree.options import chosen_sources, configured, method_options
+from newstree.options import chosen_sources, configured, method_options, opened_database
 from newstree.terminal import inert, progress_bars, report
 
 if TYPE_CHECKING:
@@ -33,7 +33,6 @@ def ingest(ctx: click.Context, /, locations: tuple[str, ...], dry_run: bool, wai
     Example: newstree ingest wires/ https://news.example/feed.xml
     """
     from ingest import job
-    from topics.store.database import Database
 
     if math.isnan(wait):
         raise click.UsageError("--wait must be a number of seconds")
@@ -41,8 +40,7 @@ def ingest(ctx: click.Context, /, locations: tuple[str, ...], dry_run: bool, wai
     sources = chosen_sources(locations, config)
     if dry_run:
         ctx.exit(report(_preview(sources, config)))
-    database = Database(config.database)
-    ctx.call_on_close(database.close)
+    database = opened_database(ctx, config, create=True)
     with _then_delivered(database, config) as undelivered:
         with progress_bars() as progress:
             tally = job.ingest(database, config, sources, progress=progress, wait=wait)

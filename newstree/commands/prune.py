@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import click
 
-from newstree.options import DAY, configured
+from newstree.options import DAY, configured, opened_database
 
 
 @click.command()
@@ -16,7 +16,6 @@ def prune(ctx: click.Context, keep_days: int | None, before: datetime | None, dr
     Example: newstree prune --keep-days 400
     """
     from topics.store import upkeep
-    from topics.store.database import Database
     from topics.store.turns import turn
 
     if (keep_days is None) == (before is None):
@@ -26,8 +25,7 @@ def prune(ctx: click.Context, keep_days: int | None, before: datetime | None, dr
     first_kept = before.date() if before else today - timedelta((keep_days or 0) - 1)
     if first_kept >= today:
         raise click.UsageError("yesterday and today are always kept: the last 24 hours need them")
-    database = Database(config.database, create=False)
-    ctx.call_on_close(database.close)
+    database = opened_database(ctx, config)
     with turn(database, "ingest"):
         with database.read() as connection:
             days, articles = upkeep.count_before(connection, first_kept.isoformat())

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import click
 
-from newstree.options import DAY, configured, method_options
+from newstree.options import DAY, configured, method_options, opened_database
 from newstree.terminal import progress_bars, report
 
 
@@ -19,13 +19,11 @@ def rebuild(ctx: click.Context, /, day: datetime | None, since: datetime | None,
     Example: newstree rebuild --since 2025-03-04
     """
     from ingest import job
-    from topics.store.database import Database
 
     if day and since:
         raise click.UsageError("choose one of --day and --since")
     config = configured(ctx.obj, **method)
-    database = Database(config.database, create=False)
-    ctx.call_on_close(database.close)
+    database = opened_database(ctx, config)
     first, last = (day or since or datetime.min).date(), (day or datetime.max).date()
     with progress_bars() as progress:
         tally = job.rebuild(database, config, first.isoformat(), last.isoformat(), progress)

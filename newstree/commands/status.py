@@ -2,7 +2,7 @@ from datetime import datetime
 
 import click
 
-from newstree.options import configured
+from newstree.options import configured, opened_database
 from newstree.terminal import inert
 
 STALE = {
@@ -28,11 +28,9 @@ def status(ctx: click.Context, as_json: bool, rejects: bool) -> None:
     import orjson
 
     from topics.store import runs
-    from topics.store.database import Database
 
     config = configured(ctx.obj)
-    database = Database(config.database, create=False)
-    ctx.call_on_close(database.close)
+    database = opened_database(ctx, config)
     with database.read() as connection:
         kept = runs.rejected(connection, None if rejects else 5)
         recent, stale = runs.recent(connection, 5), runs.staleness(connection, config)

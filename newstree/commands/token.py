@@ -1,11 +1,6 @@
-from typing import TYPE_CHECKING
-
 import click
 
-from newstree.options import configured
-
-if TYPE_CHECKING:
-    from topics.store.database import Database
+from newstree.options import configured, opened_database
 
 
 @click.group()
@@ -26,7 +21,7 @@ def add(ctx: click.Context, name: str) -> None:
     """
     from topics.store import tokens
 
-    with _database(ctx, create=True).write() as connection:
+    with opened_database(ctx, configured(ctx.obj), create=True).write() as connection:
         secret = tokens.add(connection, name)
     click.echo(secret)
     click.echo("Send it as `Authorization: Bearer TOKEN`. It cannot be shown again.", err=True)
@@ -41,7 +36,7 @@ def list_(ctx: click.Context) -> None:
     """
     from topics.store import tokens
 
-    with _database(ctx).read() as connection:
+    with opened_database(ctx, configured(ctx.obj)).read() as connection:
         for name, made in tokens.listed(connection).items():
             click.echo(f"{name}\t{made.isoformat(timespec='seconds')}")
 
@@ -56,13 +51,5 @@ def remove(ctx: click.Context, name: str) -> None:
     """
     from topics.store import tokens
 
-    with _database(ctx).write() as connection:
+    with opened_database(ctx, configured(ctx.obj)).write() as connection:
         tokens.remove(connection, name)
-
-
-def _database(ctx: click.Context, *, create: bool = False) -> "Database":
-    from topics.store.database import Database
-
-    database = Database(configured(ctx.obj).database, create=create)
-    ctx.call_on_close(database.close)
-    return database

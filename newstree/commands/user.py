@@ -1,12 +1,8 @@
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
-from newstree.options import configured
-
-if TYPE_CHECKING:
-    from topics.store.database import Database
+from newstree.options import configured, opened_database
 
 
 @click.group()
@@ -29,7 +25,7 @@ def add(ctx: click.Context, name: str, role: str | None, replace: bool) -> None:
     """
     from topics.store import users
 
-    database = _database(ctx, create=not replace)
+    database = opened_database(ctx, configured(ctx.obj), create=not replace)
     if sys.stdin.isatty():
         password = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     else:
@@ -52,7 +48,7 @@ def list_users(ctx: click.Context) -> None:
     """
     from topics.store import users
 
-    with _database(ctx).read() as connection:
+    with opened_database(ctx, configured(ctx.obj)).read() as connection:
         for one in users.listed(connection):
             click.echo(f"{one.name}\t{one.role}")
 
@@ -67,14 +63,6 @@ def remove(ctx: click.Context, name: str) -> None:
     """
     from topics.store import users
 
-    with _database(ctx).write() as connection:
+    with opened_database(ctx, configured(ctx.obj)).write() as connection:
         removed = users.remove(connection, name)
     click.echo(f"{removed.name} is removed, and signed out everywhere.", err=True)
-
-
-def _database(ctx: click.Context, *, create: bool = False) -> "Database":
-    from topics.store.database import Database
-
-    database = Database(configured(ctx.obj).database, create=create)
-    ctx.call_on_close(database.close)
-    return database

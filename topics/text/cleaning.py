@@ -60,8 +60,7 @@ def clean(articles: Sequence[Article]) -> list[Text]:
                 behind[banner].append(row)
         for rows in behind.values():  # a banner with no full stop ends in the middle of a piece
             if len({openings[row] for row in rows}) > 1:
-                shared = commonprefix([openings[row] for row in rows])  # noqa: RUF071 - characters are meant
-                rest = len(_PART_OF_A_WORD.sub("", shared))
+                rest = _shared_start([openings[row] for row in rows])
                 for row in rows if rest > SHORTEST_BOILERPLATE else ():
                     openings[row] = openings[row][rest:]
         pending = [row for row in pending if len(articles[row].body) > window and len(openings[row]) < OPENING * 0.7]
@@ -78,11 +77,16 @@ def _cut_sign_offs(openings: list[str], articles: Sequence[Article]) -> None:
     for row, (opening, article) in enumerate(zip(openings, articles, strict=True)):
         endings[article.source, opening[-SIGN_OFF[0] :]].append(row)
     for (source, _), rows in endings.items():
-        if source and len(backwards := {openings[row][::-1] for row in rows}) >= SIGN_OFF_WITNESSES:
-            shared = commonprefix(list(backwards))  # noqa: RUF071 - characters are meant
-            if (length := len(_PART_OF_A_WORD.sub("", shared))) <= SIGN_OFF[1]:
-                for row in rows:
-                    openings[row] = openings[row][: len(openings[row]) - length]
+        if not source or len(distinct := {openings[row] for row in rows}) < SIGN_OFF_WITNESSES:
+            continue
+        if (length := _shared_start([opening[::-1] for opening in distinct])) <= SIGN_OFF[1]:
+            for row in rows:
+                openings[row] = openings[row][: len(openings[row]) - length]
+
+
+def _shared_start(texts: list[str]) -> int:
+    """How many characters all the texts begin with, stopping short of a word that they may end differently."""
+    return len(_PART_OF_A_WORD.sub("", commonprefix(texts)))  # noqa: RUF071 - characters are meant
 
 
 def _headlines(articles: Sequence[Article]) -> list[str]:
